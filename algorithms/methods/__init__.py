@@ -1,0 +1,1 @@
+"""The clustering methods: each is a function from a `Space` to a `Clustering`."""

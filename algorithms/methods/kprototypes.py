@@ -1,0 +1,109 @@
+"""K-prototypes, which is K-means on numeric fields alone and K-modes without any."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array, row_blocks
+from ..messages import InputError, require_at_least
+from ..progress import SILENT, Progress
+from ..space.centres import has_centre
+from ..space.space import Space
+from ..space.terms import Squared
+from .clustering import Clustering, numbers_by_size, require_distinct_rows
+from .lloyd import Lloyd
+from .seeding import spread_seeds
+
+_FIRST_HEAT_ROWS = 4000
+_FIRST_HEAT_ROWS_PER_CLUSTER = 50
+_HEAT_GROWTH = 4
+_HEAT_TOLERANCE = 1e-5
+
+
+def kprototypes(
+    space: Space,
+    *,
+    clusters: int = 5,
+    starts: int = 10,
+    seed: int = 0,
+    max_iterations: int = 300,
+    tolerance: float = 1e-7,
+    progress: Progress = SILENT,
+) -> Clustering:
+    """Minimise the sum of D from each row to its prototype (Huang, 1998).
+
+    On a large table the starts race on growing samples, and the winner finishes on all rows.
+    Time and memory are linear in the rows.
+    """
+    require_at_least("STARTS", starts, 1)
+    require_at_least("SEED", seed, 0)
+    require_at_least("MAX_ITERATIONS", max_iterations, 1)
+    require_at_least("TOLERANCE", tolerance, 0)
+    if not all(map(has_centre, space.terms)):
+        raise InputError("K-prototypes needs the Euclidean DISTANCE. K-medoids takes any.")
+    distinct = require_distinct_rows(space, clusters)
+    rng = np.random.default_rng(seed)
+
+    heats = list(_heats(space, distinct, rng))
+    rows, weights = heats[0]
+    prototypes = rows[spread_seeds(rows, weights, clusters, starts, rng, progress).ravel()]
+    for number, (rows, weights) in enumerate(heats, start=1):
+        final = number == len(heats)
+        part = progress.part((number - 1) / len(heats), number / len(heats))
+        race = Lloyd(rows, weights, prototypes, starts, part)
+        race.run(max_iterations, tolerance if final else max(tolerance, _HEAT_TOLERANCE))
+        ranking = np.argsort(race.costs(), kind="stable") if starts > 1 else np.zeros(1, int)
+        starts = 1 if number >= len(heats) - 1 else -(-starts // 3)
+        prototypes = race.prototypes[race.clusters_of(ranking[:starts])]
+
+    winner = ranking[0]
+    if not any(isinstance(term, Squared) for term in space.terms):
+        # Categories tie often. The first prototype wins a tie, so put the likelier ones first.
+        by_size = numbers_by_size(race.labels[winner]).argsort()
+        spent = race.iterations
+        race, winner = Lloyd(space, weights, prototypes[by_size], 1, progress.unmetered()), 0
+        race.run(max_iterations - spent, tolerance)
+        prototypes = race.prototypes
+    if winner in race.unsettled:
+        progress.warn(
+            "The clusters were still changing after {count} iterations. Raise MAX_ITERATIONS.",
+            count=max_iterations,
+        )
+    dissimilarities = race.dissimilarities(winner)
+    return Clustering(
+        race.labels[winner] % clusters,
+        columns={"clust_dist": np.sqrt(dissimilarities)},
+        figures={"cost": float(dissimilarities.sum())},
+        prototypes=prototypes,
+    )
+
+
+kmeans = kprototypes  # which it is, on numeric fields alone
+
+
+def _heats(
+    space: Space, distinct: Array, rng: np.random.Generator
+) -> Iterator[tuple[Space, Array]]:
+    """Growing weighted samples, then all rows.
+
+    Remote rows are drawn more often and weigh less, so that no small, distant cluster is missed
+    (Bachem, Lucic and Krause, 2018).
+    """
+    count = len(space)
+    size = max(_FIRST_HEAT_ROWS, _FIRST_HEAT_ROWS_PER_CLUSTER * len(distinct))
+    if count > 2 * size:
+        anchors = space[rng.choice(count, 16)]
+        parts = row_blocks(count, len(anchors))
+        remote = np.concatenate([np.median(anchors.block(slice(None), p, space), 0) for p in parts])
+        remote = np.maximum(remote.astype(float), 1e-30)
+        chance = (1 / count + remote / remote.sum()) / 2
+        draw = rng.random(count)
+        while count > 2 * size:
+            weights = np.ceil(1 / (size * chance))
+            weights[distinct] = 1
+            rows = np.flatnonzero(draw * weights < 1)
+            yield space[rows], weights[rows]
+            size *= _HEAT_GROWTH
+    yield space, np.ones(count)

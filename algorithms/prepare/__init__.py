@@ -1,0 +1,1 @@
+"""The steps between a table and its space that need distances themselves."""

@@ -1,0 +1,1 @@
+"""The dissimilarity between rows, and searches by it."""

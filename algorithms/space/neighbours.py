@@ -1,0 +1,139 @@
+"""Exact nearest neighbours: by KD-tree for a few numeric fields, by blocks otherwise."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import ALL, Array, chunks, row_blocks
+from ..progress import Progress
+from .space import Space, first_of_each
+from .terms import Squared
+from .tiles import Tiles
+
+_MOST_TREE_FIELDS = 7
+
+
+class Neighbours(NamedTuple):
+    """Arrays of rows × count, nearest first."""
+
+    others: Array
+    dissimilarity: Array
+
+
+class Distinct:
+    """A space without its duplicates, which would swamp any search with ties."""
+
+    def __init__(self, space: Space) -> None:
+        self.of_row = space.duplicate_groups()
+        self.first_rows = first_of_each(self.of_row)
+        self.counts = np.bincount(self.of_row)
+        self.space = space if len(self.counts) == len(space) else space[self.first_rows]
+
+    def with_copies(self, found: Neighbours, count: int) -> Array:
+        """D to the `count` nearest features, where `found` starts with each row itself."""
+        reached = np.minimum(self.counts[found.others].cumsum(axis=1), count)
+        reached[:, -1] = count  # on too small a table, the farthest stands in for the rest
+        copies = np.diff(reached, axis=1, prepend=0)
+        return np.repeat(found.dissimilarity.ravel(), copies.ravel()).reshape(-1, count)
+
+
+def nearest(space: Space, count: int, progress: Progress) -> Neighbours:
+    """Each row's `count` nearest rows, itself first. The rows should be distinct."""
+    count = min(count, len(space))
+    if _suits_tree(space) or count == 1:
+        return nearest_among(space, space, count, progress)
+    tiles = Tiles(space, smallest_tile=count)
+    reach = np.empty(len(space))
+    for tile in progress.unmetered().each(tiles.tiles):
+        reach[tile] = _reach(space, tile, space.block(tile, tile), count)
+
+    # Rough values narrow the field; only the last few per row are worked out exactly.
+    everyone = np.arange(len(space))
+    held = [(everyone, everyone, np.zeros(len(space), np.float32))]
+    waiting = 0
+    for first, second, rough in tiles.pairs(reach, progress):
+        for rows, others in ((first, second), (second, first)):
+            kept = rough <= reach[rows] + space.margin(rows, rough)
+            held.append((rows[kept], others[kept], rough[kept]))
+            waiting += len(held[-1][0])
+        if waiting > 4 * count * len(space):
+            held, waiting = [_narrow(space, held, reach, count)], 0
+    rows, others, _ = _narrow(space, held, reach, count)
+    return _keep_nearest(rows, others, space.paired(rows, others), count)
+
+
+def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -> Neighbours:
+    """For each of `queries`, the `count` nearest rows of `pool`."""
+    count = min(count, len(pool))
+    index = np.empty((len(queries), count), np.intp)
+    dissimilarity = np.empty((len(queries), count))
+    if _suits_tree(pool):
+        from scipy.spatial import cKDTree  # slow to import, and K-prototypes never needs it
+
+        tree = cKDTree(pool.values[0], balanced_tree=False)
+        order = tree.indices if queries is pool else np.arange(len(queries))  # kind to the cache
+        for part in progress.each(chunks(len(queries), 100_000 // count + 1)):
+            rows = order[part]
+            found = tree.query(queries.values[0][rows], range(1, count + 1), workers=-1)
+            dissimilarity[rows], index[rows] = found[0] ** 2, found[1]
+        return Neighbours(index, dissimilarity)
+    for part in progress.each(row_blocks(len(queries), len(pool) // 8)):
+        block = queries.block(part, ALL, pool)
+        reach = _reach(queries, part, block, count)
+        hits = block <= (reach + queries.margin(part, reach)).astype(block.dtype)[:, None]
+        rows, others = np.divmod(np.flatnonzero(hits), len(pool))
+        exact = queries.paired(rows + part.start, others, pool)
+        index[part], dissimilarity[part] = _keep_nearest(rows, others, exact, count)
+    return Neighbours(index, dissimilarity)
+
+
+def _suits_tree(space: Space) -> bool:
+    plain = len(space.terms) == 1 and isinstance(space.terms[0], Squared)
+    return plain and space.width <= _MOST_TREE_FIELDS
+
+
+def _reach(space: Space, rows: Array | slice, block: Array, count: int) -> Array:
+    """Per row, a D within which `block` surely has `count` columns."""
+    # The least of each of many stripes is far quicker to find than an exact order statistic.
+    stripes = 16 * count
+    if block.shape[1] >= 2 * stripes:
+        whole = block.shape[1] // stripes * stripes
+        block = block[:, :whole].reshape(len(block), -1, stripes).min(axis=1)
+    rough = np.partition(block, count - 1, axis=1)[:, count - 1]
+    return rough + space.margin(rows, rough)
+
+
+def _narrow(
+    space: Space, held: list[tuple[Array, Array, Array]], reach: Array, count: int
+) -> tuple[Array, Array, Array]:
+    """Lower each row's reach to what its candidates show, and drop those beyond it."""
+    rows, others, rough = (np.concatenate(parts) for parts in zip(*held))
+    # Non-negative floats sort like their bits, so one sort of packed keys orders all rows.
+    bits = np.maximum(rough, 0).astype(np.float32).view(np.int32)
+    keys = np.sort(rows.astype(np.int64) << 32 | bits)
+    sizes = np.bincount(rows)
+    full = np.flatnonzero(sizes >= count)
+    last = keys[(np.cumsum(sizes) - sizes)[full] + count - 1].astype(np.int32).view(np.float32)
+    reach[full] = np.minimum(reach[full], last + space.margin(full, last))
+    kept = np.flatnonzero(rough <= reach[rows] + space.margin(rows, rough))
+    if len(kept) > 4 * count * len(space):  # ties, which only the exact values can thin out
+        rows, others = rows[kept], others[kept]
+        exact = space.paired(rows, others)
+        kept = _leading(rows, others, exact, count)
+        return rows[kept], others[kept], exact[kept].astype(np.float32)
+    return rows[kept], others[kept], rough[kept]
+
+
+def _leading(rows: Array, others: Array, exact: Array, count: int) -> Array:
+    """The places of each row's `count` least values, in order of row, value and other row."""
+    order = np.lexsort((others, exact, rows))
+    starts = first_of_each(rows[order])
+    rank = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
+    return order[rank < count]
+
+
+def _keep_nearest(rows: Array, others: Array, exact: Array, count: int) -> Neighbours:
+    kept = _leading(rows, others, exact, count).reshape(-1, count)
+    return Neighbours(others[kept], exact[kept])

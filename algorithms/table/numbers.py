@@ -1,0 +1,151 @@
+"""Numbers and dates written as text, and the numbers that stand for "no data"."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array, chunks
+from ..messages import InputError
+from ..progress import Progress
+
+
+class DecimalSeparator(IntEnum):
+    AUTOMATIC = 0
+    DOT = 1
+    COMMA = 2
+
+
+_WELL_KNOWN_CODES = (
+    *(-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999, -9999999),
+    *(-32768, -2147483648, -666666666, -999999999),
+)
+_FLOAT32_LIMIT = (3.39e38, 3.41e38)  # written with any number of digits, and either sign
+_ISO_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[t ](\d\d?):(\d\d)(?::([\d.]+))?z?)?")
+_DECORATION = re.compile(r"^'|[%$€£¥₹₩₽]")  # a leading quote is how spreadsheets force text
+_SPACED_GROUP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+
+
+def _written_with(point: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}]\d\d)*(?:[{group}]\d{{3}})+"  # also 12,34,567
+    digits = rf"(?:{grouped}|\d+)(?:[{point}]\d*)?|[{point}]\d+"
+    return re.compile(rf"[+-]?(?:{digits})(?:e[+-]?\d+)?|[+-]?inf(?:inity)?")
+
+
+_WITH_DOT, _WITH_COMMA = _written_with(".", ","), _written_with(",", ".")
+
+
+def both_readings(text: str) -> tuple[float, float]:
+    """The number with a decimal dot and with a decimal comma; NaN where it is not one."""
+    text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
+    text = _SPACED_GROUP.sub("", _DECORATION.sub("", text.strip()).strip()).replace("- ", "-")
+    return (
+        float(text.replace(",", "")) if _WITH_DOT.fullmatch(text) else np.nan,
+        float(text.replace(".", "").replace(",", ".")) if _WITH_COMMA.fullmatch(text) else np.nan,
+    )
+
+
+def plain_numbers(texts: Sequence[str]) -> Array | None:
+    """The quick way, if all are numbers as a program writes them."""
+    try:
+        return None if "_" in "".join(texts) else np.array(texts, dtype=object).astype(float)
+    except ValueError:
+        return None
+
+
+def parse_numbers(
+    texts: Sequence[str], field: str, separator: DecimalSeparator, progress: Progress
+) -> tuple[Array, DecimalSeparator]:
+    """Read a field's texts by one convention, and return it too where the texts show it."""
+    readings = np.empty((len(texts), 2))
+    for part in chunks(len(texts), 20_000):
+        progress.check()
+        readings[part] = [both_readings(text) for text in texts[part]]
+    not_dot, not_comma = np.isnan(readings.T)
+    if (not_dot & not_comma).any():
+        raise InputError(
+            "The field “{field}” has “{value}”, which is not a number. If it means a missing "
+            "value, add it to NODATA. Dates must be date fields or be written like 2024-01-31.",
+            field=field,
+            value=texts[int((not_dot & not_comma).argmax())],
+        )
+    if not_dot.any() and not_comma.any():
+        raise InputError(
+            "The field “{field}” mixes decimal dots (“{dot}”) and decimal commas (“{comma}”). "
+            "Write all of its numbers one way.",
+            field=field,
+            dot=texts[int(not_comma.argmax())],
+            comma=texts[int(not_dot.argmax())],
+        )
+    if not_dot.any() or not_comma.any():
+        separator = DecimalSeparator.COMMA if not_dot.any() else DecimalSeparator.DOT
+    elif separator == DecimalSeparator.AUTOMATIC:
+        for text in texts:
+            if "," in text:
+                raise InputError(
+                    "In the field “{field}”, the comma in “{value}” could mark decimals or "
+                    "thousands. Set DECIMAL_SEPARATOR.",
+                    field=field,
+                    value=text,
+                )
+    values = readings[:, int(separator == DecimalSeparator.COMMA)]
+    _refuse_mixed_percentages(texts, values, field)
+    return values, separator
+
+
+def _refuse_mixed_percentages(texts: Sequence[str], values: Array, field: str) -> None:
+    """Beside 12%, a bare 0.13 is either 13% or 0.13%."""
+    marked = np.array(["%" in text or "％" in text for text in texts], bool)
+    bare = np.where(marked, 0, np.abs(values))
+    if marked.any() and 0 < bare.max() < 1 < np.abs(values[marked]).max():
+        raise InputError(
+            "The field “{field}” mixes percentages (“{percentage}”) and fractions (“{fraction}”). "
+            "Write all of its numbers one way.",
+            field=field,
+            percentage=texts[int(marked.argmax())],
+            fraction=texts[int(bare.argmax())],
+        )
+
+
+def parse_dates(texts: Sequence[str]) -> Array | None:
+    """Days since 1970, if all are dates with the year first; other orders are ambiguous."""
+    days = []
+    for text in texts:
+        found = _ISO_DATE.fullmatch(text.strip().lower())
+        if not found:
+            return None
+        year, month, day, hour, minute, second = found.groups("0")
+        try:
+            date = np.datetime64(f"{year}-{month:0>2}-{day:0>2}").astype(float)
+            days.append(date + (int(hour) * 3600 + int(minute) * 60 + float(second)) / 86400)
+        except ValueError:
+            return None
+    return np.array(days, float)
+
+
+def nodata_codes(values: Array) -> list[float]:
+    """The well-known no-data codes among `values` that lie far from the rest."""
+    with np.errstate(invalid="ignore"):
+        candidates = pd.unique(values[(values <= -999) | (values > _FLOAT32_LIMIT[0])])
+    size = np.abs(candidates)
+    codes = candidates[
+        np.isin(candidates, _WELL_KNOWN_CODES)
+        | np.isin(candidates, np.array(_WELL_KNOWN_CODES, np.float32))
+        | ((_FLOAT32_LIMIT[0] < size) & (size < _FLOAT32_LIMIT[1]))
+        | (size > 1.797e308)
+    ]
+    if not len(codes):
+        return []
+    halves = values[np.isfinite(values) & ~np.isin(values, codes)] / 2  # so as not to overflow
+    if not len(halves):
+        return codes.tolist()
+    least, low, high, most = np.quantile(halves, [0, 0.25, 0.75, 1])
+    apart = np.maximum(least - codes / 2, codes / 2 - most)
+    # A negative code in a field with no other negative value is far, however wide the field.
+    far = (apart > np.abs(codes) / 4) & ((apart > high - low) | ((least >= 0) & (codes < 0)))
+    return sorted(codes[far].tolist())
