@@ -1,0 +1,1 @@
+"""QGIS layers to columns and back."""

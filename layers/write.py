@@ -1,0 +1,97 @@
+"""Writing a new layer: the input with further fields, or a plain table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+from qgis.core import (
+    QgsFeature,
+    QgsFeatureRequest,
+    QgsFeatureSink,
+    QgsFields,
+    QgsProcessingFeatureSource,
+)
+
+from ..algorithms.arrays import chunks
+from ..algorithms.messages import InputError
+from ..algorithms.progress import Progress
+from .columns import field_for, free_names, plain_rows
+from .compat import is_integer
+from .read import batches, read_frame
+
+Batches = Iterable[list[QgsFeature]]
+
+
+def with_columns(existing: QgsFields, columns: pd.DataFrame, dbf: bool) -> QgsFields:
+    fields = QgsFields(existing)
+    for name, place in zip(free_names(columns, existing.names(), dbf), range(columns.shape[1])):
+        fields.append(field_for(name, columns.iloc[:, place]))
+    return fields
+
+
+def container_options(
+    fields: QgsFields, source: QgsProcessingFeatureSource | None, progress: Progress
+) -> list[str]:
+    """A GeoPackage takes a field `fid` for its key, and loses the rows that do not suit that."""
+    names = {name.casefold(): name for name in fields.names()}
+    key, geometry = free_names(["fid", "geom"], names, dbf=False)
+    if source is not None and names.get("fid") in source.fields().names():
+        field = fields.field(names["fid"])
+        if is_integer(field):
+            ids = read_frame(source, [field.name()], progress).iloc[:, 0]
+            if ids.notna().all() and ids.is_unique and not (ids == -1).any():
+                key = "fid"
+    return [f"FID={key}", f"GEOMETRY_NAME={geometry}"]
+
+
+def extended_features(
+    source: QgsProcessingFeatureSource, columns: pd.DataFrame, progress: Progress
+) -> Iterator[list[QgsFeature]]:
+    """The source's features with their row of `columns`, which is indexed by feature id."""
+    first = source.fields().count()
+    places = range(first, first + columns.shape[1])
+    seen = 0
+    for batch in batches(source, QgsFeatureRequest(), progress):
+        rows = columns.index.get_indexer(np.array([feature.id() for feature in batch]))
+        if (rows < 0).any():
+            raise _changed()
+        seen += len(batch)
+        for feature, values in zip(batch, plain_rows(columns.take(rows))):
+            feature.resizeAttributes(places.stop)  # far quicker than setAttributes on QGIS 3.22
+            for place, value in zip(places, values):
+                feature.setAttribute(place, value)
+        yield batch
+    if seen != len(columns):
+        raise _changed()
+
+
+def table_features(table: pd.DataFrame) -> Iterator[list[QgsFeature]]:
+    for rows in chunks(len(table), 1000):
+        features = [QgsFeature() for _ in range(rows.stop - rows.start)]
+        for feature, values in zip(features, plain_rows(table.iloc[rows])):
+            feature.setAttributes(values)
+        yield features
+
+
+def fill(sink: QgsFeatureSink, features: Batches, parameter: str) -> None:
+    for batch in features:
+        added = sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert)
+        if not (added[0] if isinstance(added, tuple) else added):
+            raise write_error(parameter, sink.lastError())
+    if not sink.flushBuffer():
+        raise write_error(parameter, sink.lastError())
+
+
+def write_error(parameter: str, reason: str) -> InputError:
+    return InputError(
+        "{parameter} could not be written. Check that the disk has room, that no other program "
+        "holds the file, and that the format can store these features. {reason}",
+        parameter=parameter,
+        reason=reason,
+    )
+
+
+def _changed() -> InputError:
+    return InputError("The layer's features changed while the tool ran. Run it again.")

@@ -1,0 +1,27 @@
+"""What QGIS calls to load and unload the plugin."""
+
+from __future__ import annotations
+
+from qgis.core import QgsApplication
+from qgis.gui import QgisInterface
+
+from .toolbox.provider import Provider
+
+
+class AttributeClusterPlugin:
+    def __init__(self, iface: QgisInterface | None) -> None:
+        self.iface = iface
+        self.provider: Provider | None = None
+
+    def initProcessing(self) -> None:
+        if self.provider is None:
+            self.provider = Provider()
+            QgsApplication.processingRegistry().addProvider(self.provider)
+
+    def initGui(self) -> None:
+        self.initProcessing()
+
+    def unload(self) -> None:
+        if self.provider is not None:
+            QgsApplication.processingRegistry().removeProvider("attrcluster")
+            self.provider = None

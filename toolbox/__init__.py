@@ -1,0 +1,1 @@
+"""The Processing provider. Loading it imports neither NumPy, SciPy nor pandas."""

@@ -1,0 +1,252 @@
+"""The parameters that several tools have."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
+from qgis.core import QgsProcessingParameterDefinition as Parameter
+
+from .definitions import choice, described, fields, integer, number, per_field, switch, text
+from .tool import Parameters
+
+
+def input_layer() -> Parameter:
+    return described(
+        QgsProcessingParameterFeatureSource("INPUT", "", [QgsProcessing.SourceType.TypeVector]),
+        "Input layer",
+        "Any vector layer or plain table. What its attribute table shows is what is used.",
+    )
+
+
+def numeric_fields() -> Parameter:
+    return fields(
+        "NUMERIC_FIELDS",
+        "Numeric fields",
+        "Amounts, rates and dates. Numbers that are stored as text are read as numbers.",
+    )
+
+
+def category_fields() -> Parameters:
+    return [
+        fields(
+            "BINARY_FIELDS",
+            "Binary fields (yes/no)",
+            "Things that are present or absent. Sharing an absence does not make features alike.",
+        ),
+        fields(
+            "TYPE_FIELDS", "Type fields (categories)", "Categories with no order, as text or codes."
+        ),
+    ]
+
+
+def cleaning() -> Parameters:
+    """How the table is read, filled and scaled."""
+    return [
+        fields(
+            "ORDINAL_FIELDS",
+            "Ordinal fields",
+            "Ordered levels, such as low, medium, high. They count as evenly spaced numbers.",
+        ),
+        per_field(
+            "ORDINAL_LEVELS",
+            "Order of text levels",
+            "A row per ordinal field that holds text, with its levels from lowest to highest: "
+            "low; medium; high.",
+            "Levels",
+        ),
+        fields(
+            "RATIO_FIELDS",
+            "Ratio fields (logged)",
+            "Numeric fields where doubling matters more than adding, such as population.",
+        ),
+        per_field(
+            "FIELD_WEIGHTS",
+            "Field weights",
+            "A row per field that should count more or less than 1. A weight of 0 leaves it out.",
+            "Weight",
+        ),
+        choice(
+            "SCALING",
+            "Scaling of numeric fields",
+            "How fields in different units are made comparable. The default is min–max after "
+            "pulling extreme values in, so that a few features cannot swamp a field.",
+            [
+                "Min–max",
+                "Z-score",
+                "None",
+                "Decimal scaling",
+                "Range standardisation",
+                "Robust (median and IQR)",
+                "Rank",
+                "Min–max with extremes tamed",
+            ],
+            default=7,
+        ),
+        choice(
+            "MISSING",
+            "Gaps",
+            "What to do about missing values. The input's own values are never changed.",
+            [
+                "Infer from similar features",
+                "Use the median or most frequent value",
+                "Leave the feature unclustered",
+            ],
+        ),
+        text(
+            "NODATA",
+            "Further no-data values",
+            "Numbers or words that mean a gap, separated by semicolons: -1; (D).",
+        ),
+        switch(
+            "DETECT_NODATA",
+            "Treat codes such as -9999 as gaps",
+            "Applies to well-known no-data codes that lie far from a field's other values.",
+            default=True,
+        ),
+        choice(
+            "DECIMAL_SEPARATOR",
+            "Decimal separator in text",
+            "Needed only for a text field whose numbers all read two ways, such as 1,234.",
+            ["Automatic", "Dot (1,234.5)", "Comma (1.234,5)"],
+        ),
+        number(
+            "PCA_VARIANCE",
+            "Principal components: share of variance to keep",
+            "Replaces the numeric fields by the fewest principal components that carry this "
+            "share, such as 0.9. Empty keeps the fields.",
+            maximum=1,
+        ),
+    ]
+
+
+def role_weights() -> Parameters:
+    return [
+        number(
+            "BETA",
+            "Weight of binary fields, β (empty: automatic)",
+            "0 ignores the binary fields. Empty balances them against the others.",
+        ),
+        number(
+            "GAMMA",
+            "Weight of type fields, γ (empty: automatic)",
+            "0 ignores the type fields. Empty balances them against the others.",
+        ),
+        choice(
+            "BINARY_COEFFICIENT",
+            "Likeness of binary fields",
+            "Jaccard, Dice and Kulczynski ignore shared absences; the other two count them.",
+            ["Jaccard", "Simple matching", "Dice", "Rogers–Tanimoto", "Kulczynski"],
+        ),
+    ]
+
+
+def distances() -> Parameters:
+    return [
+        choice(
+            "DISTANCE",
+            "Distance",
+            "The distance over the numeric fields. Gower's covers all fields, and scales each "
+            "by its range.",
+            [
+                "Euclidean",
+                "Manhattan",
+                "Chebyshev",
+                "Minkowski",
+                "Mahalanobis",
+                "Canberra",
+                "Mean (Euclidean per field)",
+                "Gower",
+            ],
+        ),
+        number(
+            "MINKOWSKI_POWER", "Minkowski power", "Only for the Minkowski distance.", 3, minimum=1
+        ),
+    ]
+
+
+def outlier_screen() -> Parameters:
+    return [
+        switch(
+            "SCREEN_OUTLIERS",
+            "Set outliers aside",
+            "Features far from their nearest neighbours take no part and get cluster -1. "
+            "That distance is written to clust_out.",
+        ),
+        *outlier_limits(),
+    ]
+
+
+def outlier_limits() -> Parameters:
+    return [
+        integer(
+            "OUTLIER_NEIGHBOURS",
+            "Outliers: neighbours",
+            "How many nearest features the distance is averaged over. A tight group of more "
+            "than this many is never set aside.",
+            5,
+            minimum=1,
+        ),
+        number(
+            "OUTLIER_THRESHOLD",
+            "Outliers: threshold",
+            "Robust standard deviations above the median distance. Higher sets fewer aside.",
+            3,
+        ),
+    ]
+
+
+def cluster_count() -> Parameter:
+    return integer("CLUSTERS", "Number of clusters", "How many clusters to make.", 5, minimum=1)
+
+
+def restarts() -> Parameters:
+    return [
+        integer(
+            "STARTS", "Starts", "Tries from different seeds; the best one is kept.", 10, minimum=1
+        ),
+        integer("SEED", "Random seed", "The same seed gives the same clusters.", 0, minimum=0),
+        integer(
+            "MAX_ITERATIONS", "Maximum iterations", "Reaching it gives a warning.", 300, minimum=1
+        ),
+    ]
+
+
+def tolerance() -> Parameter:
+    return number(
+        "TOLERANCE",
+        "Tolerance",
+        "A start ends when a step lowers its cost by less than this share.",
+        1e-7,
+    )
+
+
+def colours() -> Parameter:
+    return text(
+        "COLORS",
+        "Colours",
+        "Colours for clusters 1, 2, 3…, separated by semicolons: #1b9e77; orange. The rest keep "
+        "their usual ones.",
+    )
+
+
+def new_field(default: str = "cluster") -> Parameters:
+    """Where the result goes, besides OUTPUT."""
+    return [
+        text(
+            "FIELD_NAME",
+            "Name of the new field",
+            "If the layer has such a field already, the new one gets a number.",
+            default,
+        ),
+        colours(),
+        switch(
+            "UPDATE_INPUT",
+            "Add the fields to the input layer instead",
+            "Writes to the input layer itself and recolours it. Its earlier symbology is kept "
+            "as a named style.",
+        ),
+        switch(
+            "REPLACE_FIELD",
+            "…and overwrite an earlier run's field",
+            "Reuses the field of that name. Features outside the selection or filter become NULL.",
+        ),
+    ]

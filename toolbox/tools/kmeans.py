@@ -1,0 +1,23 @@
+from .. import shared
+from ..cluster_tool import ClusterTool
+from ..definitions import figure
+from ..tool import Outputs, Parameters
+
+
+class TOOL(ClusterTool):
+    title = "K-means (numeric fields)"
+    keywords = "kmeans,multivariate,lloyd"
+    summary = (
+        "Groups features that are alike in their numeric fields, and colours the map by group. "
+        "For yes/no flags or categories, use K-prototypes.\n\n"
+        "The output has the field cluster (1 is the largest) and clust_dist, the feature's "
+        "distance from its cluster's mean in scaled units."
+    )
+    takes_categories = False
+    takes_any_distance = False
+
+    def further_options(self) -> Parameters:
+        return [*shared.restarts(), shared.tolerance()]
+
+    def figures(self) -> Outputs:
+        return [figure("COST", "Cost")]

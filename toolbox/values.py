@@ -1,0 +1,125 @@
+"""The values of a tool's parameters, as plain Python under their names in lower case."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+from qgis.core import QgsProcessingContext, QgsProperty
+from qgis.core import QgsProcessingParameterDefinition as Parameter
+from qgis.core import QgsProcessingParameters as Read
+from qgis.PyQt.QtCore import QVariant
+
+from ..algorithms.messages import InputError
+from ..algorithms.table.cells import spelling_of
+from ..algorithms.table.numbers import both_readings
+from ..layers.compat import field_names_in
+from ..ui.legend import parse_colours
+from .tool import Tool
+
+
+def values_of(
+    tool: Tool, parameters: dict[str, Any], context: QgsProcessingContext
+) -> dict[str, Any]:
+    values = {}
+    for definition in tool.parameterDefinitions():
+        if definition.type() != "source" and not definition.isDestination():
+            name, value = definition.name(), _value(definition, parameters, context)
+            values[name.lower()] = _PARSERS[name](value) if name in _PARSERS else value
+    return values
+
+
+def _value(definition: Parameter, parameters: dict[str, Any], context: QgsProcessingContext) -> Any:
+    given = parameters.get(definition.name())
+    if isinstance(given, QgsProperty):
+        given = given.value(context.expressionContext(), None)[0]
+    kind = definition.type()
+    if kind == "field":
+        names = [name for name in field_names_in(definition, parameters, context) if name]
+        return names if definition.allowMultiple() else next(iter(names), _default(definition))
+    if kind == "number":
+        if _empty(given):  # QGIS would make it 0, which is a weight and not "choose one"
+            return _default(definition)
+        whole = definition.dataType() == type(definition).Type.Integer
+        read = Read.parameterAsInt if whole else Read.parameterAsDouble
+        return read(definition, parameters, context)
+    if kind == "matrix":
+        return [] if _empty(given) else Read.parameterAsMatrix(definition, parameters, context)
+    if kind == "string" and isinstance(given, list):
+        return ";".join(map(spelling_of, given)) + ";"
+    readers = {
+        "enum": Read.parameterAsEnum,
+        "boolean": Read.parameterAsBoolean,
+        "file": Read.parameterAsFile,
+    }
+    return readers.get(kind, Read.parameterAsString)(definition, parameters, context)
+
+
+def _default(definition: Parameter) -> Any:
+    return None if _empty(definition.defaultValue()) else definition.defaultValue()
+
+
+def _empty(value: Any) -> bool:
+    return value is None or isinstance(value, QVariant) or value in ("", [])
+
+
+def _items(text: str) -> list[str]:
+    """Split at semicolons, or at commas where there is no semicolon."""
+    items = re.split("[;；]" if re.search("[;；]", text) else "[,，]", text.strip().rstrip(";；"))
+    return [item.strip() for item in items] if text.strip() else []
+
+
+def _rows(cells: list[Any], parameter: str) -> list[tuple[str, str]]:
+    texts = ["" if _empty(cell) else spelling_of(cell) for cell in cells]
+    rows = list(zip(texts[::2], [*texts[1::2], ""]))
+    for field, value in rows:
+        if bool(field) != bool(value):
+            raise InputError(
+                "{parameter} needs a field and a value in each row, but one has only “{value}”.",
+                parameter=parameter,
+                value=field or value,
+            )
+    return [row for row in rows if row[0]]
+
+
+def _field_weights(cells: list[Any]) -> dict[str, float]:
+    weights = {}
+    for field, text in _rows(cells, "FIELD_WEIGHTS"):
+        dot, comma = both_readings(text)
+        weights[field] = comma if np.isnan(dot) else dot
+        if np.isnan(weights[field]):
+            raise InputError(
+                "FIELD_WEIGHTS gives “{field}” the weight “{value}”, which is not a number.",
+                field=field,
+                value=text,
+            )
+    return weights
+
+
+def _ordinal_levels(cells: list[Any]) -> dict[str, list[str]]:
+    """A field has one row with all of its levels, or a row for each."""
+    rows = _rows(cells, "ORDINAL_LEVELS")
+    levels: dict[str, list[str]] = {}
+    for field, text in rows:
+        levels.setdefault(field, []).append(text)
+    return {
+        field: _items(texts[0]) if len(texts) == 1 else texts for field, texts in levels.items()
+    }
+
+
+def _whole_numbers(text: str) -> list[int]:
+    for item in _items(text):
+        if not item.isdecimal():
+            raise InputError("CUTS has “{value}”, but takes whole numbers: 3; 5; 8.", value=item)
+    return [int(item) for item in _items(text)]
+
+
+_PARSERS: dict[str, Any] = {
+    "NODATA": lambda text: [item for item in _items(text) if item],
+    "COLORS": lambda text: parse_colours(_items(text)),
+    "CUTS": _whole_numbers,
+    "FIELD_NAME": lambda text: text.strip() or "cluster",
+    "FIELD_WEIGHTS": _field_weights,
+    "ORDINAL_LEVELS": _ordinal_levels,
+}

@@ -1,0 +1,1 @@
+"""What people look at: the map style, charts and the report."""

@@ -1,0 +1,74 @@
+"""What each cluster is called and which colour it has, on the map and in charts alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from qgis.PyQt.QtGui import QColor
+
+from ..algorithms.messages import InputError
+from ..algorithms.methods.clustering import NOISE
+from .palette import NOISE_COLOUR, NULL_COLOUR, palette
+from .translation import tr
+
+
+class Entry(NamedTuple):
+    value: Any
+    """The field's value; None stands for NULL."""
+    name: str
+    size: int
+    colour: str
+
+
+def parse_colours(texts: Sequence[str]) -> list[str]:
+    """An empty text keeps that cluster's usual colour."""
+    for text in texts:
+        if text and not QColor(text).isValid():
+            raise InputError(
+                "COLORS has “{value}”, which is not a colour. Write them like #1b9e77; orange.",
+                value=text,
+            )
+    return [text and QColor(text).name() for text in texts]
+
+
+def legend_for(
+    labels: pd.Series, colours: Sequence[str] = (), notes: Mapping[Any, str] | None = None
+) -> list[Entry]:
+    """Clusters in order, then noise, then NULL. Cluster n always has the n-th colour."""
+    # As Python's own values: QGIS takes a NumPy number for an object that equals no cell.
+    sizes = {
+        value.item() if isinstance(value, np.generic) else value: int(size)
+        for value, size in labels.value_counts().items()
+    }
+    sizes = {int(v) if isinstance(v, float) and v.is_integer() else v: n for v, n in sizes.items()}
+    noise = [value for value in sizes if value in (NOISE, str(NOISE))]
+    values = sorted(sizes.keys() - noise, key=_natural)
+    numbers = [_natural(value)[0] for value in values]
+    by_number = all(1 <= number <= 10_000 and number % 1 == 0 for number in numbers)
+    places = [int(number) - 1 for number in numbers] if by_number else range(len(values))
+
+    usual = palette(max(places, default=0) + 1 + len(colours))
+    spare = (colour for colour in reversed(usual) if colour not in colours)
+    entries = []
+    for value, number, place in zip(values, numbers, places):
+        own = colours[place] if place < len(colours) else ""
+        colour = own or (next(spare) if usual[place] in colours else usual[place])
+        name = (
+            str(value) if number == float("inf") else tr("Cluster {number:g}").format(number=number)
+        )
+        if notes and value in notes:
+            name = f"{name}: {notes[value]}"
+        entries.append(Entry(value, name, sizes[value], colour))
+    entries += [Entry(value, tr("Noise"), sizes[value], NOISE_COLOUR) for value in noise]
+    if gaps := int(labels.isna().sum()):
+        entries.append(Entry(None, tr("Not clustered"), gaps, NULL_COLOUR))
+    return entries
+
+
+def _natural(value: Any) -> tuple[float, str]:
+    """Numbers in order, also where they are stored as text; then other text."""
+    number = not isinstance(value, str) or value.isdecimal()
+    return (float(value) if number else float("inf")), str(value)

@@ -1,0 +1,142 @@
+"""Colouring a layer by cluster, and making the colours last."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import ClassVar
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsFillSymbol,
+    QgsLineSymbol,
+    QgsMapLayer,
+    QgsMarkerSymbol,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsRendererCategory,
+    QgsSymbol,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+from qgis.PyQt import sip
+
+from ..algorithms.progress import Progress
+from ..layers.compat import save_style_to_database
+from ..layers.destination import Place
+from .legend import Entry
+from .palette import NOISE_COLOUR
+from .translation import tr
+
+_OUTLINE = "255,255,255,130"
+
+
+@dataclass(frozen=True)
+class MapStyle:
+    field: str
+    legend: Sequence[Entry]
+
+    def renderer(self, layer: QgsVectorLayer) -> QgsCategorizedSymbolRenderer:
+        categories = [
+            QgsRendererCategory(entry.value, _symbol(layer, entry), _label(entry))
+            for entry in self.legend
+        ]
+        return QgsCategorizedSymbolRenderer(self.field, categories)
+
+    def apply(self, layer: QgsVectorLayer) -> None:
+        if _drawable(layer):
+            layer.setRenderer(self.renderer(layer))
+            layer.triggerRepaint()
+            layer.emitStyleChanged()
+
+    def apply_beside_earlier(self, layer: QgsVectorLayer) -> None:
+        """For the user's own layer: its symbology stays, under Styles in the layer's menu."""
+        if _drawable(layer):
+            styles = layer.styleManager()
+            name = _free(tr("Clusters"), styles.styles())
+            styles.addStyleFromLayer(name)
+            styles.setCurrentStyle(name)
+            self.apply(layer)
+
+    def store(self, layer: QgsVectorLayer, progress: Progress, keep_earlier: bool = False) -> None:
+        """Make the layer's present style the default that its file opens with."""
+        place = Place.of_layer(layer)
+        if place.path is None or not _drawable(layer):
+            return
+        if place.is_container:  # saving over a name would open a question box before QGIS 3.24
+            name = _free(tr("Clusters"), layer.listStylesInDatabase()[2])
+            problem = save_style_to_database(layer, name, as_default=True)
+        else:
+            file = place.path.with_suffix(".qml")
+            if keep_earlier and file.exists():
+                stems = [other.stem for other in file.parent.glob("*.qml")]
+                file.rename(file.with_stem(_free(f"{file.stem} earlier", stems)))
+            message, saved = layer.saveNamedStyle(str(file))
+            problem = "" if saved else message
+        if problem:
+            progress.warn("The colours could not be saved with the file: {reason}", reason=problem)
+
+    def apply_on_loading(self, layer_id: str, context: QgsProcessingContext) -> None:
+        """Processing ignores a file's default style when it loads a result."""
+        if context.willLoadLayerOnCompletion(layer_id):
+            context.layerToLoadOnCompletionDetails(layer_id).setPostProcessor(_Styler(self))
+
+
+class _Styler(QgsProcessingLayerPostProcessorInterface):
+    waiting: ClassVar[list[_Styler]] = []
+    """One per output, kept alive here: a model destroys each step's algorithm before loading."""
+
+    def __init__(self, style: MapStyle) -> None:
+        super().__init__()
+        self.style = style
+        self.waiting[:] = [styler for styler in self.waiting if not sip.isdeleted(styler)]
+        self.waiting.append(self)
+
+    def postProcessLayer(
+        self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> None:
+        self.style.apply(layer)
+
+
+def _drawable(layer: QgsVectorLayer) -> bool:
+    return layer.isSpatial() and QgsSymbol.defaultSymbol(layer.geometryType()) is not None
+
+
+def _label(entry: Entry) -> str:
+    # A print layout's legend would run whatever stands in [% %] as an expression.
+    return f"{entry.name} ({entry.size:,})".replace("[%", "[\u200b%")
+
+
+def _symbol(layer: QgsVectorLayer, entry: Entry) -> QgsSymbol:
+    """Noise is grey and slight. NULL is hatched, dotted or hollow, so it is no mere colour."""
+    null, noise = entry.value is None, entry.colour == NOISE_COLOUR
+    colour = NOISE_COLOUR if null else entry.colour
+    if layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry:
+        fill = "b_diagonal" if null else "solid"
+        return QgsFillSymbol.createSimple(
+            {"color": colour, "style": fill, "outline_color": _OUTLINE, "outline_width": "0.08"}
+        )
+    if layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry:
+        width = "0.3" if null or noise else "0.7"
+        return QgsLineSymbol.createSimple(
+            {
+                "line_color": "#c8c8c8" if null else colour,
+                "line_style": "dot" if null else "solid",
+                "line_width": width,
+            }
+        )
+    return QgsMarkerSymbol.createSimple(
+        {
+            "color": entry.colour,
+            "name": "square" if null else "circle",
+            "size": "1.4" if null or noise else "2.2",
+            "outline_color": "60,60,60,160",
+        }
+    )
+
+
+def _free(name: str, taken: Sequence[str]) -> str:
+    candidates = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
