@@ -5,7 +5,13 @@
 """
 
 from .messages import InputError
+from .methods.dbscan import dbscan
+from .methods.denclue import denclue
+from .methods.hdbscan import hdbscan
+from .methods.hierarchical import hierarchical
+from .methods.kmedoids import kmedoids
 from .methods.kprototypes import kmeans, kprototypes
+from .methods.optics import optics
 from .pipeline import Result, cluster
 from .prepare.prepared import prepare_frame
 from .prepare.settings import Settings
@@ -18,7 +24,13 @@ __all__ = [
     "Result",
     "Settings",
     "cluster",
+    "dbscan",
+    "denclue",
+    "hdbscan",
+    "hierarchical",
     "kmeans",
+    "kmedoids",
     "kprototypes",
+    "optics",
     "prepare_frame",
 ]

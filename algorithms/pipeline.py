@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -82,17 +82,24 @@ def cluster(
     frame: pd.DataFrame,
     settings: Settings,
     method: Method = kprototypes,
+    /,
     *,
+    per_row: Mapping[str, Any] | None = None,
     progress: Progress = SILENT,
     **options: Any,
 ) -> Result:
-    """Cluster the rows of `frame`, which is not changed. `options` go to the method."""
+    """Cluster the rows of `frame`, which is not changed.
+
+    `options` go to the method. So does each of `per_row`, which has an item per row of the frame
+    and is indexed with the rows that take part.
+    """
     if not len(frame) and options.get("clusters"):
         raise InputError(
             "CLUSTERS is {clusters}, but the input has 0 features. Check its selection and filter.",
             clusters=options["clusters"],
         )
     prepared = prepare_frame(frame, settings, progress.part(0, 0.3))
+    options.update({name: values[prepared.rows] for name, values in (per_row or {}).items()})
     result = Result(prepared, method(prepared.space, progress=progress.part(0.3, 1), **options))
     _log_outcome(result, progress)
     return result

@@ -167,6 +167,7 @@ def same_partition(first, second):
 
 
 ROLES = {"NUMERIC_FIELDS": ["x", "y"], "BINARY_FIELDS": ["p", "q", "r"], "TYPE_FIELDS": ["s", "t"]}
+SETTINGS = {name.lower(): fields for name, fields in ROLES.items()}
 NUMERIC = {"NUMERIC_FIELDS": ["x", "y"]}
 
 

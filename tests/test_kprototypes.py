@@ -14,6 +14,7 @@ from support import (
     MIN_MAX,
     NUMERIC,
     ROLES,
+    SETTINGS,
     UNSCALED,
     dissimilarity,
     mixed,
@@ -21,8 +22,6 @@ from support import (
     same_partition,
     table_of,
 )
-
-SETTINGS = {name.lower(): fields for name, fields in ROLES.items()}
 
 
 def test_a_case_solved_by_hand():

@@ -36,6 +36,12 @@ def test_bad_choices_of_fields():
     refused(["COLORS", "bluish"], "kprototypes", mixed(), **ROLES, COLORS="red;bluish")
 
 
+@pytest.mark.parametrize("beta", [np.float32(0.5), "0.5", "0,5"])
+def test_an_optional_number_is_never_taken_for_zero(beta):
+    assert run("kprototypes", mixed(), **ROLES, BETA=beta)["BETA_USED"] == 0.5
+    refused(["BETA", "half"], "kprototypes", mixed(), **ROLES, BETA="half")
+
+
 def test_more_clusters_than_distinct_rows():
     refused(["is 4", "only 3"], "kprototypes", mixed(), TYPE_FIELDS=["s"], CLUSTERS=4)
     refused(["is 5", "0 features"], "kprototypes", make_layer({"x": []}), NUMERIC_FIELDS=["x"])

@@ -12,6 +12,7 @@ from .definitions import advanced, figure, layer_output, table_output
 from .tool import Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
+    from ..algorithms import Progress
     from .run import Run
 
 
@@ -34,6 +35,13 @@ class ClusterTool(Tool):
 
     def figures(self) -> Outputs:
         return []
+
+    def further_outputs(self) -> Parameters:
+        return []
+
+    def per_row(self, run: Run, ids: Any, progress: Progress) -> dict[str, Any]:
+        """The method's options that come from the layer, with an item for each of `ids`."""
+        return {}
 
     def parameters(self) -> Parameters:
         mixed = self.takes_categories
@@ -58,6 +66,7 @@ class ClusterTool(Tool):
                 "Cluster centres",
                 "A row per cluster, with its size and its centre in the fields' own units.",
             ),
+            *self.further_outputs(),
         ]
 
     def outputs(self) -> Outputs:
@@ -72,4 +81,4 @@ class ClusterTool(Tool):
     def perform(self, run: Run) -> dict[str, Any]:
         from .publish import cluster_and_publish
 
-        return cluster_and_publish(run)
+        return cluster_and_publish(self, run)

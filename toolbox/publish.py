@@ -9,14 +9,21 @@ import pandas as pd
 from .. import algorithms
 from ..layers.columns import free_names
 from ..ui.legend import legend_for
+from .cluster_tool import ClusterTool
 from .run import Run
 
 
-def cluster_and_publish(run: Run) -> dict[str, Any]:
-    progress, method = run.progress, getattr(algorithms, run.tool.name())
-    frame = run.read(run.chosen_fields(), progress.part(0, 0.15))
+def cluster_and_publish(tool: ClusterTool, run: Run) -> dict[str, Any]:
+    progress, method = run.progress, getattr(algorithms, tool.name())
+    frame = run.read(run.chosen_fields(), progress.part(0, 0.1))
+    per_row = tool.per_row(run, frame.index, progress.part(0.1, 0.15))
     result = algorithms.cluster(
-        frame, run.settings, method, progress=progress.part(0.15, 0.8), **run.options_for(method)
+        frame,
+        run.settings,
+        method,
+        per_row=per_row,
+        progress=progress.part(0.15, 0.8),
+        **run.options_for(method),
     )
     name = run.values["field_name"]
 
@@ -29,7 +36,7 @@ def cluster_and_publish(run: Run) -> dict[str, Any]:
         progress.part(0.8, 1),
     )
     figures = {key.upper(): value for key, value in result.figures.items()}
-    declared = {key: value for key, value in figures.items() if run.tool.outputDefinition(key)}
+    declared = {key: value for key, value in figures.items() if tool.outputDefinition(key)}
     return {"CLUSTER_FIELD": field, **declared}
 
 

@@ -219,6 +219,43 @@ def tolerance() -> Parameter:
     )
 
 
+def eps() -> Parameter:
+    return number(
+        "EPS",
+        "Neighbourhood radius, ε (empty: automatic)",
+        "A distance between features' scaled fields. Empty takes the knee of the k-distance curve.",
+    )
+
+
+def min_points() -> Parameter:
+    return integer(
+        "MIN_POINTS",
+        "Least number of features nearby",
+        "What counts as dense: so many features close together, the feature itself included.",
+        5,
+        minimum=1,
+    )
+
+
+def min_cluster_size() -> Parameter:
+    return integer(
+        "MIN_CLUSTER_SIZE",
+        "Smallest cluster size",
+        "Smaller groups are noise. Empty takes the least number of features nearby.",
+        None,
+        minimum=2,
+    )
+
+
+def memory_limit() -> Parameter:
+    return number(
+        "MEMORY_LIMIT",
+        "Memory limit, GB",
+        "The most that the table of all distances may take: 4 bytes per pair of distinct features.",
+        2,
+    )
+
+
 def colours() -> Parameter:
     return text(
         "COLORS",

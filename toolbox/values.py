@@ -41,9 +41,8 @@ def _value(definition: Parameter, parameters: dict[str, Any], context: QgsProces
     if kind == "number":
         if _empty(given):  # QGIS would make it 0, which is a weight and not "choose one"
             return _default(definition)
-        whole = definition.dataType() == type(definition).Type.Integer
-        read = Read.parameterAsInt if whole else Read.parameterAsDouble
-        return read(definition, parameters, context)
+        number = _number(given, definition.name())  # and it makes 0 of what it cannot read
+        return round(number) if definition.dataType() == type(definition).Type.Integer else number
     if kind == "matrix":
         return [] if _empty(given) else Read.parameterAsMatrix(definition, parameters, context)
     if kind == "string" and isinstance(given, list):
@@ -61,7 +60,11 @@ def _default(definition: Parameter) -> Any:
 
 
 def _empty(value: Any) -> bool:
-    return value is None or isinstance(value, QVariant) or value in ("", [])
+    return (
+        value is None
+        or isinstance(value, QVariant)
+        or (isinstance(value, (str, list)) and not value)
+    )
 
 
 def _items(text: str) -> list[str]:
@@ -83,18 +86,16 @@ def _rows(cells: list[Any], parameter: str) -> list[tuple[str, str]]:
     return [row for row in rows if row[0]]
 
 
+def _number(given: Any, name: str) -> float:
+    dot, comma = both_readings(str(given))
+    if not (np.isfinite(dot) or np.isfinite(comma)):
+        raise InputError("{name} is “{value}”, which is not a number.", name=name, value=given)
+    return comma if "," in str(given) and np.isfinite(comma) else dot
+
+
 def _field_weights(cells: list[Any]) -> dict[str, float]:
-    weights = {}
-    for field, text in _rows(cells, "FIELD_WEIGHTS"):
-        dot, comma = both_readings(text)
-        weights[field] = comma if np.isnan(dot) else dot
-        if np.isnan(weights[field]):
-            raise InputError(
-                "FIELD_WEIGHTS gives “{field}” the weight “{value}”, which is not a number.",
-                field=field,
-                value=text,
-            )
-    return weights
+    rows = _rows(cells, "FIELD_WEIGHTS")
+    return {field: _number(text, f"FIELD_WEIGHTS ({field})") for field, text in rows}
 
 
 def _ordinal_levels(cells: list[Any]) -> dict[str, list[str]]:

@@ -48,14 +48,15 @@ def numbered(labels: Array) -> Array:
     return np.append(numbers_by_size(labels), NOISE)[labels]
 
 
-def require_distinct_rows(space: Space, clusters: int) -> Array:
+def require_distinct_rows(space: Space, clusters: int, name: str = "CLUSTERS") -> Array:
     """As many different rows as `clusters`; without them there can be no such partition."""
-    require_at_least("CLUSTERS", clusters, 1)
+    require_at_least(name, clusters, 1)
     distinct = space.distinct_rows(clusters)
     if len(distinct) < clusters:
         raise InputError(
-            "CLUSTERS is {clusters}, but the chosen fields have only {distinct} distinct rows. "
+            "{name} is {clusters}, but the chosen fields have only {distinct} distinct rows. "
             "Ask for fewer clusters, or choose more fields.",
+            name=name,
             clusters=clusters,
             distinct=len(distinct),
         )

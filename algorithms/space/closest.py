@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Rows
+from ..arrays import Array, Rows, row_blocks
+from ..progress import Progress
 from .space import Space
 
 _TIE = 1 + 1e-10  # closer than this is a tie, which the first candidate wins in any units
@@ -56,3 +57,10 @@ def closest(space: Space, rows: Rows, candidates: Space, sets: int = 1) -> Close
         at_most[in_set, position] = least
         others_at_least[in_set, position] = least
     return Closest(index, at_most, others_at_least)
+
+
+def closest_of_all(space: Space, candidates: Space, progress: Progress) -> tuple[Array, Array]:
+    """Every row's closest candidate, and its exact D to that."""
+    parts = progress.each(row_blocks(len(space), max(len(candidates), 32)))
+    chosen = np.hstack([closest(space, rows, candidates).candidate[0] for rows in parts])
+    return chosen, space.paired(np.arange(len(space)), chosen, candidates)

@@ -31,6 +31,11 @@ class Distinct:
         self.counts = np.bincount(self.of_row)
         self.space = space if len(self.counts) == len(space) else space[self.first_rows]
 
+    def nth(self, found: Neighbours, count: int) -> Array:
+        """The row of the `count`-th nearest feature, where `found` starts with each row itself."""
+        short = (self.counts[found.others].cumsum(axis=1) < count)[:, :-1].sum(axis=1)
+        return found.others[np.arange(len(short)), short]
+
     def with_copies(self, found: Neighbours, count: int) -> Array:
         """D to the `count` nearest features, where `found` starts with each row itself."""
         reached = np.minimum(self.counts[found.others].cumsum(axis=1), count)

@@ -12,7 +12,8 @@ from ..arrays import ALL, Array, Rows, chunks, row_blocks
 from ..progress import SILENT, Progress
 from .terms import Term
 
-_TRUSTED = 1000  # a value this many times its rounding error needs no second look
+# A value this many times its greatest rounding error needs no second look.
+_TRUSTED: dict[type, float] = {np.float32: 1e3, np.float64: 1e9}
 
 
 class Space:
@@ -70,6 +71,11 @@ class Space:
                 total[part] += term.paired(mine.take(rows[part], 0), theirs.take(columns[part], 0))
         return total
 
+    def from_row(self, row: int, others: Array) -> Array:
+        """Exact D from one row to some others."""
+        pairs = zip(self.terms, self.values)
+        return np.asarray(sum(term.paired(v.take(others, axis=0), v[row]) for term, v in pairs))
+
     def block(self, rows: Rows, columns: Rows = ALL, other: Space | None = None) -> Array:
         """D from all `rows` to all `columns` (rows of `other`), right within `margin`."""
         other = self if other is None else other
@@ -90,7 +96,7 @@ class Space:
     def precise_block(self, rows: Rows, columns: Rows = ALL) -> Array:
         """`block`, with the values that are small beside their rounding worked out exactly."""
         block = self.block(rows, columns)
-        doubtful = block < _TRUSTED * self.margin(rows, 0.0)[:, None]
+        doubtful = block < _TRUSTED[self.precision] * self.margin(rows, 0.0)[:, None]
         down, across = np.divmod(np.flatnonzero(doubtful), block.shape[1])
         block[down, across] = self.paired(_numbers(rows, down), _numbers(columns, across))
         return block

@@ -1,0 +1,70 @@
+"""What the density methods share: core distances, and choosing ε."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Array, sample_rows
+from ..messages import InputError, require_at_least
+from ..progress import Progress
+from ..space.neighbours import Distinct, Neighbours, nearest, nearest_among
+from .clustering import NOISE
+
+_CURVE_ROWS = 3000
+_MOST_MIN_POINTS = 1000
+
+
+def require_density_options(eps: float | None, min_points: int) -> None:
+    require_at_least("EPS", eps, 0)
+    require_at_least("MIN_POINTS", min_points, 1)
+
+
+def core_dissimilarities(
+    distinct: Distinct, min_points: int, progress: Progress, listed: int = 0
+) -> tuple[Array, Neighbours]:
+    """Each distinct row's D to its `min_points`-th nearest feature, itself included."""
+    if min_points > min(len(distinct.of_row), _MOST_MIN_POINTS):
+        raise InputError(
+            "MIN_POINTS is {value}, but can be at most {most} here.",
+            value=min_points,
+            most=min(len(distinct.of_row), _MOST_MIN_POINTS),
+        )
+    found = nearest(distinct.space, max(min_points, listed), progress)
+    return distinct.space.paired(
+        np.arange(len(distinct.space)), distinct.nth(found, min_points)
+    ), found
+
+
+def k_distances(distinct: Distinct, min_points: int, progress: Progress) -> Array:
+    """The core distances in ascending order; those of a sample, on a large table."""
+    rows = distinct.of_row[sample_rows(len(distinct.of_row), _CURVE_ROWS)]
+    asked, repeats = np.unique(rows, return_counts=True)
+    count = max(min_points, 2)
+    found = nearest_among(distinct.space[asked], distinct.space, count, progress)
+    return np.sort(
+        np.sqrt(distinct.space.paired(asked, distinct.nth(found, count))).repeat(repeats)
+    )
+
+
+def choose_eps(distinct: Distinct, min_points: int, progress: Progress) -> float:
+    """The knee of the k-distance curve: its point farthest below the chord."""
+    curve = k_distances(distinct, min_points, progress)
+    curve = curve[: len(curve) - len(curve) // 400]  # a few remote rows would drag the knee up
+    knee = curve[(np.linspace(curve[0], curve[-1], len(curve)) - curve).argmax()]
+    if knee == curve[0]:  # no bend: all rows are about as crowded
+        knee = np.median(curve)
+    if knee == 0:  # heaps of duplicates: keep them apart
+        apart = np.sqrt(
+            nearest_among(distinct.space[:100], distinct.space, 2, progress).dissimilarity
+        )
+        knee = apart[:, -1].min() / 2 or 1.0
+    eps = float(f"{knee * 1.0005:.4g}")  # rounded up, to a value that can be typed back in
+    progress.info("ε = {eps:g}, from the knee of the k-distance curve.", eps=eps)
+    return eps
+
+
+def compact_labels(groups: Array, clustered: Array) -> Array:
+    """Labels from 0 for the groups of the `clustered` rows, and noise for the rest."""
+    labels = np.full(len(groups), NOISE)
+    labels[clustered] = np.unique(groups[clustered], return_inverse=True)[1]
+    return labels

@@ -1,0 +1,113 @@
+"""Hierarchical clustering: six linkages and DIANA."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from ..messages import InputError, require_at_least
+from ..progress import SILENT, Progress
+from ..space.embedding import embedding_width, numeric_width
+from ..space.matrix import GIGABYTE, exact_matrix
+from ..space.neighbours import Distinct, nearest
+from ..space.space import Space
+from ..space.spanning import spanning_tree
+from .clustering import Clustering, require_distinct_rows
+from .trees import lance_williams
+from .trees.divisive import divide
+from .trees.rounds import merge_in_rounds
+from .trees.tree import Tree
+from .trees.ward import Centroids
+
+
+class Linkage(IntEnum):
+    WARD = 0
+    AVERAGE = 1
+    COMPLETE = 2
+    SINGLE = 3
+    CENTROID = 4
+    MEDIAN = 5
+    DIVISIVE = 6
+
+
+_UPDATES: dict[Linkage, lance_williams.Update] = {
+    Linkage.WARD: lance_williams.ward,
+    Linkage.AVERAGE: lance_williams.average,
+    Linkage.COMPLETE: lance_williams.complete,
+    Linkage.CENTROID: lance_williams.centroid,
+    Linkage.MEDIAN: lance_williams.median,
+}
+
+
+def hierarchical(
+    space: Space,
+    *,
+    clusters: int = 5,
+    method: Linkage = Linkage.WARD,
+    height: float | None = None,
+    cuts: Sequence[int] = (),
+    memory_limit: float = 2.0,
+    progress: Progress = SILENT,
+) -> Clustering:
+    """Cut the tree at `height` if given, else into `clusters`; and also into each of `cuts`.
+
+    Time is quadratic in the distinct rows. So is memory, except for Ward and single linkage.
+    """
+    require_at_least("HEIGHT", height, 0)
+    if height is None:
+        require_distinct_rows(space, clusters)
+    for count in cuts:
+        require_distinct_rows(space, count, "CUTS")
+    distinct = Distinct(space)
+    tree = build_tree(distinct, Linkage(method), memory_limit, progress)
+    return Clustering(
+        tree.cut(clusters if height is None else tree.clusters_at(height))[distinct.of_row],
+        other_partitions={f"k_{count}": tree.cut(count)[distinct.of_row] for count in cuts},
+        chart=lambda: {"tree": tree.as_linkage(distinct.counts), "leaves": distinct.first_rows},
+    )
+
+
+def build_tree(
+    distinct: Distinct, method: Linkage, memory_limit: float, progress: Progress
+) -> Tree:
+    space, counts = distinct.space, distinct.counts
+    if method == Linkage.SINGLE:
+        found = nearest(space, 8, progress.part(0, 0.4))
+        first, second, costs = spanning_tree(
+            space, found, np.zeros(len(space)), progress.part(0.4, 1)
+        )
+        return Tree(first, second, np.sqrt(costs))
+
+    update = _UPDATES.get(method)
+    on_squares = update in lance_williams.ON_SQUARES
+    if on_squares:
+        require_euclidean(space)
+    if method == Linkage.WARD and _embeds_cheaply(space, memory_limit):
+        return merge_in_rounds(Centroids(space, counts, progress), len(space), progress)
+
+    values = exact_matrix(space, memory_limit, progress.part(0, 0.3), root=not on_squares)
+    progress = progress.part(0.3, 1)
+    if update is None:
+        return divide(values, counts, progress)
+    matrix = lance_williams.Matrix(values, counts, update, progress)
+    if method in (Linkage.CENTROID, Linkage.MEDIAN):
+        return lance_williams.merge_cheapest_first(matrix, progress)
+    return merge_in_rounds(matrix, len(space), progress)
+
+
+def require_euclidean(space: Space) -> None:
+    if not space.euclidean:
+        raise InputError(
+            "This method averages features, which needs the Euclidean, Mahalanobis or mean "
+            "DISTANCE, and a BINARY_COEFFICIENT other than Kulczynski. Average, complete and "
+            "single linkage take any."
+        )
+
+
+def _embeds_cheaply(space: Space, memory_limit: float) -> bool:
+    """Each distinct pattern of flags, and each category, takes a coordinate per row."""
+    extra = embedding_width(space) - numeric_width(space)
+    fits = 8 * extra * (len(space) + extra) <= memory_limit * GIGABYTE
+    return fits and extra <= min(4000, max(100, len(space) // 8))
