@@ -53,7 +53,9 @@ def test_dbscan_on_a_grid_ignores_row_order(seed):
 def test_a_chosen_eps_finds_the_groups_and_can_be_typed_back_in(tool):
     table = mixed(900)
     chosen = run(tool, table, **NUMERIC)
-    assert adjusted_rand_score(table.group, chosen.labels) > 0.85
+    clustered = chosen.labels > 0
+    assert clustered.mean() > 0.85
+    assert adjusted_rand_score(table.group[clustered], chosen.labels[clustered]) > 0.97
     assert run(tool, table, **NUMERIC, EPS=chosen["EPS_USED"]).table.equals(chosen.table)
 
 

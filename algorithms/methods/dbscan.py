@@ -7,9 +7,8 @@ import numpy as np
 from ..arrays import Array
 from ..progress import SILENT, Progress
 from ..space.components import join
-from ..space.neighbours import Distinct
+from ..space.neighbours import Distinct, close_pairs
 from ..space.space import Space, first_of_each
-from ..space.tiles import Tiles
 from .clustering import Clustering
 from .density import choose_eps, compact_labels, k_distances, require_density_options
 
@@ -62,7 +61,7 @@ def _link_cores(
         return first[~linked], second[~linked]
 
     held = 0
-    for first, second, _ in Tiles(distinct.space).pairs_within(eps, progress, groups):
+    for first, second in close_pairs(distinct.space, eps, groups, progress):
         fresh.append((first, second))
         held += len(first)
         if held > max(size, len(waiting[0])):

@@ -14,12 +14,14 @@ from ..space.space import Space
 from ..space.terms import Squared
 from .clustering import Clustering, numbers_by_size, require_distinct_rows
 from .lloyd import Lloyd
-from .seeding import spread_seeds
+from .seeding import relocated, spread_seeds
 
 _FIRST_HEAT_ROWS = 4000
 _FIRST_HEAT_ROWS_PER_CLUSTER = 50
 _HEAT_GROWTH = 4
-_HEAT_TOLERANCE = 1e-5
+_HEAT_TOLERANCE = 1e-4
+_GENERATIONS = (2, 1)  # rounds of local search in the first heats
+_SURVIVORS = 4
 
 
 def kprototypes(
@@ -46,19 +48,23 @@ def kprototypes(
     distinct = require_distinct_rows(space, clusters)
     rng = np.random.default_rng(seed)
 
-    heats = list(_heats(space, distinct, rng))
-    rows, weights = heats[0]
-    prototypes = rows[spread_seeds(rows, weights, clusters, starts, rng, progress).ravel()]
-    for number, (rows, weights) in enumerate(heats, start=1):
-        final = number == len(heats)
-        part = progress.part((number - 1) / len(heats), number / len(heats))
-        race = Lloyd(rows, weights, prototypes, starts, part)
-        race.run(max_iterations, tolerance if final else max(tolerance, _HEAT_TOLERANCE))
-        ranking = np.argsort(race.costs(), kind="stable") if starts > 1 else np.zeros(1, int)
-        starts = 1 if number >= len(heats) - 1 else -(-starts // 3)
-        prototypes = race.prototypes[race.clusters_of(ranking[:starts])]
+    heats, weights = list(_heats(space, distinct, rng)), np.ones(len(space))
+    rows, first_weights = heats[0] if heats else (space, weights)
+    prototypes = rows[spread_seeds(rows, first_weights, clusters, starts, rng, progress).ravel()]
+    for number, heat in enumerate(heats):
+        part = progress.part(0.6 * number / len(heats), 0.6 * (number + 1) / len(heats))
+        # What the samples save goes into a local search, which more than makes up for their noise.
+        relocations = [starts] * _GENERATIONS[number] if number < len(_GENERATIONS) else []
+        survivors = 1 if number == len(heats) - 1 and number else min(starts, _SURVIVORS)
+        prototypes = _run_heat(
+            *heat, prototypes, clusters, relocations, survivors, max_iterations, rng, part
+        )
 
-    winner = ranking[0]
+    last = progress.part(0.6 if heats else 0, 1)
+    race = Lloyd(space, weights, prototypes, len(prototypes) // clusters, last)
+    race.run(max_iterations, tolerance)
+    winner = int(race.costs().argmin()) if len(prototypes) > clusters else 0
+    prototypes = race.prototypes[race.clusters_of(np.array([winner]))]
     if not any(isinstance(term, Squared) for term in space.terms):
         # Categories tie often. The first prototype wins a tie, so put the likelier ones first.
         by_size = numbers_by_size(race.labels[winner]).argsort()
@@ -83,10 +89,43 @@ def kprototypes(
 kmeans = kprototypes  # which it is, on numeric fields alone
 
 
+def _run_heat(
+    rows: Space,
+    weights: Array,
+    prototypes: Space,
+    clusters: int,
+    relocations: list[int],
+    survivors: int,
+    max_iterations: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Space:
+    """Race the starts, then rounds of variations on the leader; return the best few."""
+    finishers: dict[float, Space] = {}
+    for number, count in enumerate([len(prototypes) // clusters, *relocations]):
+        if number:
+            prototypes = relocated(rows, weights, finishers[min(finishers)], count, rng)
+        race = Lloyd(
+            rows,
+            weights,
+            prototypes,
+            count,
+            progress.part(number / (len(relocations) + 1), (number + 1) / (len(relocations) + 1)),
+        )
+        race.run(max_iterations, _HEAT_TOLERANCE)
+        for start, cost in enumerate(race.costs()):
+            # Costs that agree to four digits are taken for the same solution.
+            finishers.setdefault(
+                float(f"{cost:.3e}"), race.prototypes[race.clusters_of(np.array([start]))]
+            )
+    best = [finishers[cost].values for cost in sorted(finishers)[:survivors]]
+    return rows.holding([np.concatenate(parts) for parts in zip(*best)])
+
+
 def _heats(
     space: Space, distinct: Array, rng: np.random.Generator
 ) -> Iterator[tuple[Space, Array]]:
-    """Growing weighted samples, then all rows.
+    """Growing weighted samples; none of a small table.
 
     Remote rows are drawn more often and weigh less, so that no small, distant cluster is missed
     (Bachem, Lucic and Krause, 2018).
@@ -106,4 +145,3 @@ def _heats(
             rows = np.flatnonzero(draw * weights < 1)
             yield space[rows], weights[rows]
             size *= _HEAT_GROWTH
-    yield space, np.ones(count)

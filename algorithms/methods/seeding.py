@@ -36,3 +36,20 @@ def spread_seeds(
         nearest = after[every_start, best, None]
         odds = nearest[:, 0] * weights
     return seeds
+
+
+def relocated(
+    space: Space, weights: Array, prototypes: Space, count: int, rng: np.random.Generator
+) -> Space:
+    """`count` copies of `prototypes`, each with a little-needed one moved to an ill-served row."""
+    size = len(prototypes)
+    block = np.maximum(prototypes.block(slice(None), slice(None), space), 0).astype(float)
+    owner, ordered = block.argmin(axis=0), np.sort(block, axis=0)
+    need = np.bincount(owner, weights * (ordered[min(1, size - 1)] - ordered[0]), size)
+    moved = np.resize(np.argsort(need, kind="stable")[: (size + 1) // 2], count)
+    sums = np.cumsum(weights * ordered[0])
+    rows = np.searchsorted(sums, sums[-1] * rng.random(count))
+    copies = [np.tile(values, (count, 1)) for values in prototypes.values]
+    for copy, values in zip(copies, space.values):
+        copy[np.arange(count) * size + moved] = values[rows]
+    return space.holding(copies)

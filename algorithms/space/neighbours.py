@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import ALL, Array, chunks, row_blocks
+from ..arrays import ALL, Array, chunks, row_blocks, sample_rows
 from ..progress import Progress
 from .space import Space, first_of_each
 from .terms import Squared
-from .tiles import Tiles
+from .tiles import Tiles, squared_limit
 
 _MOST_TREE_FIELDS = 7
+_MOST_PAIR_TREE_FIELDS = 3
+_MOST_TREE_NEIGHBOURS = 100
 
 
 class Neighbours(NamedTuple):
@@ -75,9 +78,7 @@ def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -
     index = np.empty((len(queries), count), np.intp)
     dissimilarity = np.empty((len(queries), count))
     if _suits_tree(pool):
-        from scipy.spatial import cKDTree  # slow to import, and K-prototypes never needs it
-
-        tree = cKDTree(pool.values[0], balanced_tree=False)
+        tree = _tree(pool.values[0])
         order = tree.indices if queries is pool else np.arange(len(queries))  # kind to the cache
         for part in progress.each(chunks(len(queries), 100_000 // count + 1)):
             rows = order[part]
@@ -92,6 +93,40 @@ def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -
         exact = queries.paired(rows + part.start, others, pool)
         index[part], dissimilarity[part] = _keep_nearest(rows, others, exact, count)
     return Neighbours(index, dissimilarity)
+
+
+def close_pairs(
+    space: Space, distance: float, groups: Array, progress: Progress
+) -> Iterator[tuple[Array, Array]]:
+    """Once each, the pairs within `distance`; those within one of `groups` may be left out."""
+    if _suits_tree(space) and space.width <= _MOST_PAIR_TREE_FIELDS:
+        points, radius = space.values[0], np.sqrt(squared_limit(distance))
+        probes = _tree(points[sample_rows(len(points), 4000)])
+        crowd = probes.count_neighbors(probes, radius) / probes.n - 1
+        if crowd * len(points) / probes.n <= _MOST_TREE_NEIGHBOURS:  # a tree skips no group
+            yield from _pairs_by_slabs(points, radius, progress)
+            return
+    for first, second, _ in Tiles(space).pairs_within(distance, progress, groups):
+        yield first, second
+
+
+def _pairs_by_slabs(
+    points: Array, radius: float, progress: Progress
+) -> Iterator[tuple[Array, Array]]:
+    along = points[:, np.ptp(points, axis=0).argmax()]
+    order = np.argsort(along)
+    along = along[order]
+    for slab in progress.each(chunks(len(points), 30_000)):
+        rows = order[slab.start : np.searchsorted(along, along[slab.stop - 1] + radius, "right")]
+        pairs = _tree(points[rows]).query_pairs(radius, output_type="ndarray")
+        pairs = pairs[pairs[:, 0] < slab.stop - slab.start]  # the rest belong to the next slab
+        yield rows[pairs[:, 0]], rows[pairs[:, 1]]
+
+
+def _tree(points: Array) -> Any:
+    from scipy.spatial import cKDTree  # slow to import, and K-prototypes never needs it
+
+    return cKDTree(points, balanced_tree=False)
 
 
 def _suits_tree(space: Space) -> bool:

@@ -33,6 +33,9 @@ class Tiles:
         self.place = np.empty(len(space), np.intp)
         self.place[np.concatenate(self.tiles)] = np.arange(len(space))
 
+    def tile_of(self, rows: Array) -> Array:
+        return np.searchsorted(np.cumsum(list(map(len, self.tiles))), self.place[rows], "right")
+
     def blocks(
         self, reach: Array, progress: Progress, groups: Array | None = None
     ) -> Iterator[tuple[Array, Array, Array]]:
@@ -41,7 +44,7 @@ class Tiles:
         for number, rows in enumerate(self.tiles):
             progress.reach(1 - (1 - number / len(self.tiles)) ** 2)
             farthest = reach[rows].max()
-            to_tiles = self._gap(number, self.lows[number:], self.highs[number:])
+            to_tiles = self.gap(number, self.lows[number:], self.highs[number:])
             near = np.flatnonzero(to_tiles <= np.maximum(farthest, tile_reach[number:]))
             if not len(near):
                 continue
@@ -50,7 +53,7 @@ class Tiles:
                 columns = columns[groups[columns] != groups[rows[0]]]
             points = self.points.take(columns, axis=0)
             wanted = np.maximum(farthest, reach[columns])
-            columns = columns[self._gap(number, points, points) <= wanted]
+            columns = columns[self.gap(number, points, points) <= wanted]
             for part in chunks(len(columns), _BLOCK_COLUMNS):
                 progress.check()
                 for down, across in _across_groups(rows, columns[part], groups):
@@ -90,7 +93,7 @@ class Tiles:
             within[doubtful] = self.space.paired(first[doubtful], second[doubtful]) <= limit
             yield first[within], second[within], rough[within]
 
-    def _gap(self, tile: int, lows: Array, highs: Array) -> Array:
+    def gap(self, tile: int, lows: Array, highs: Array) -> Array:
         """A lower bound on D from a tile to each of some boxes, shy of any rounding."""
         apart = np.maximum(lows - self.highs[tile], self.lows[tile] - highs)
         apart -= 1e-12 * np.maximum(np.abs(self.lows[tile]), np.abs(self.highs[tile])).max()
@@ -106,7 +109,7 @@ def _main_axes(space: Space) -> Array:
     def shadows(rows: Array | slice) -> Array:
         return np.hstack([term.shadow(v[rows]) for term, v in zip(space.terms, space.values)])
 
-    sample = shadows(sample_rows(len(space), 2000))
+    sample = shadows(sample_rows(len(space), 1000))
     if not sample.shape[1]:
         return np.zeros((len(space), 1))
     sample -= sample.mean(axis=0)

@@ -9,10 +9,11 @@ from ...progress import Progress
 from ...space.embedding import embed, numeric_width
 from ...space.space import Space
 from ...space.terms import Squared, squared_length
+from ...space.tiles import Tiles
 from .rounds import best_of_each
 
 _CATEGORY_AXES = 48
-_BLOCK_ROWS = 128
+_BLOCK_ROWS = 768
 
 
 class Centroids:
@@ -35,22 +36,48 @@ class Centroids:
     def nearest(self, clusters: Array) -> tuple[Array, Array]:
         live = self.live
         space = Space([Squared(np.zeros(self.outlines.shape[1]))], [self.outlines[live]])
-        asking, inverse = (
-            space[np.searchsorted(live, clusters)],
-            (1 / self.sizes[live]).astype(np.float32),
-        )
-        nearest, costs = np.empty(len(clusters), np.intp), np.empty(len(clusters))
-        for part in self.progress.each(chunks(len(clusters), _BLOCK_ROWS)):
-            rows, sizes = clusters[part], self.sizes[clusters[part]]
-            block = asking.block(part, slice(None), space)
-            for row, size in zip(block, sizes.astype(np.float32)):
-                row /= inverse + 1 / size
-            block[np.arange(len(rows)), np.searchsorted(live, rows)] = np.inf
-            bound = self._cost(rows, live[block.argmin(axis=1)])
-            bound += sizes * asking.margin(part, 2 * bound / sizes)
-            cells = np.flatnonzero(block <= bound.astype(np.float32)[:, None])
-            rows, others = rows[cells // len(live)], live[cells % len(live)]
-            nearest[part], costs[part] = best_of_each(rows, others, self._cost(rows, others))
+        tiles, sizes = Tiles(space), self.sizes[live]
+        inverse = (1 / sizes).astype(np.float32)
+        asking = np.searchsorted(live, clusters)
+        bound, found = np.full(len(live), np.inf), []
+
+        def look(rows: Array, columns: Array, own_tile: bool) -> None:
+            block = space.block(rows, columns)
+            block /= inverse[rows, None] + inverse[columns]
+            if own_tile:
+                block[np.arange(len(rows)), tiles.place[rows] - tiles.place[columns[0]]] = np.inf
+            best = block.argmin(axis=1)
+            hopeful = block[np.arange(len(rows)), best] <= loose(rows)
+            rows, block = rows[hopeful], block[hopeful]
+            bound[rows] = np.minimum(
+                bound[rows], self._cost(live[rows], live[columns[best[hopeful]]])
+            )
+            cells = np.flatnonzero(block <= loose(rows).astype(np.float32)[:, None])
+            found.append(
+                (rows[cells // len(columns)], columns[cells % len(columns)], block.take(cells))
+            )
+
+        def loose(rows: Array) -> Array:
+            return bound[rows] + sizes[rows] * space.margin(rows, 2 * bound[rows] / sizes[rows])
+
+        # A cluster's own tile gives it a bound, which then rules out most other tiles.
+        home = tiles.tile_of(asking)
+        for number, tile in enumerate(self.progress.each(tiles.tiles)):
+            look(asking[home == number], tile, own_tile=True)
+        points = tiles.points[asking]
+        for number, tile in enumerate(self.progress.each(tiles.tiles)):
+            at_least = tiles.gap(number, points, points) / (
+                1 / sizes[asking] + 1 / sizes[tile].min()
+            )
+            rows = asking[(at_least <= bound[asking]) & (home != number)]
+            for part in self.progress.each(chunks(len(rows), _BLOCK_ROWS)):
+                look(rows[part], tile, own_tile=False)
+
+        rows, others, rough = map(np.concatenate, zip(*found))
+        kept = np.flatnonzero(rough <= loose(rows))
+        kept = kept[np.argsort(rows[kept], kind="stable")]
+        rows, others = live[rows[kept]], live[others[kept]]
+        nearest, costs = best_of_each(rows, others, self._cost(rows, others))
         return nearest, np.sqrt(2 * costs)
 
     def merge(self, kept: Array, absorbed: Array) -> None:
