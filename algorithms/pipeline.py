@@ -12,6 +12,7 @@ import pandas as pd
 
 from .arrays import Array
 from .assess.centres import centres_of
+from .assess.choose import CHOOSING, Choice, choose_k
 from .messages import InputError
 from .methods.clustering import NOISE, Clustering, numbered, numbers_by_size
 from .methods.kprototypes import kprototypes
@@ -28,6 +29,8 @@ _LOPSIDED = 0.9
 class Result:
     prepared: Prepared
     clustering: Clustering
+    choice: Choice | None = None
+    """How the number of clusters was chosen, if by the silhouette."""
 
     @cached_property
     def labels(self) -> pd.Series:
@@ -67,8 +70,7 @@ class Result:
         """The count, the cost and whatever was chosen automatically."""
         return {
             "cluster_count": len(self.sizes),
-            "beta_used": self.prepared.measure.beta,
-            "gamma_used": self.prepared.measure.gamma,
+            **self.prepared.weights_used,
             **self.clustering.figures,
         }
 
@@ -84,12 +86,14 @@ def cluster(
     method: Method = kprototypes,
     /,
     *,
+    locations: Array | None = None,
     per_row: Mapping[str, Any] | None = None,
     progress: Progress = SILENT,
     **options: Any,
 ) -> Result:
     """Cluster the rows of `frame`, which is not changed.
 
+    `locations` are Cartesian coordinates per row, needed with a `location_weight`.
     `options` go to the method. So does each of `per_row`, which has an item per row of the frame
     and is indexed with the rows that take part.
     """
@@ -98,9 +102,21 @@ def cluster(
             "CLUSTERS is {clusters}, but the input has 0 features. Check its selection and filter.",
             clusters=options["clusters"],
         )
-    prepared = prepare_frame(frame, settings, progress.part(0, 0.3))
+    prepared = prepare_frame(frame, settings, progress.part(0, 0.3), locations)
     options.update({name: values[prepared.rows] for name, values in (per_row or {}).items()})
-    result = Result(prepared, method(prepared.space, progress=progress.part(0.3, 1), **options))
+    return cluster_prepared(prepared, method, options, progress.part(0.3, 1))
+
+
+def cluster_prepared(
+    prepared: Prepared, method: Method, options: dict[str, Any], progress: Progress
+) -> Result:
+    choice = None
+    if options.get("clusters") == 0 and method in CHOOSING and options.get("height") is None:
+        options = {name: value for name, value in options.items() if name != "clusters"}
+        choice = choose_k(prepared.space, method, options, progress=progress.part(0, 0.7))
+        options["clusters"] = choice.best
+    clustering = method(prepared.space, progress=progress.part(0.7 if choice else 0, 1), **options)
+    result = Result(prepared, clustering, choice)
     _log_outcome(result, progress)
     return result
 

@@ -17,12 +17,12 @@ def centres_of(prepared: Prepared, clustering: Clustering) -> pd.DataFrame:
 
     A method without prototypes gets the commonest categories.
     """
-    table = prepared.filled[prepared.inlier]
+    table = prepared.table
     member = clustering.labels >= 0
     labels = clustering.labels[member]
     sizes = np.bincount(labels)
     categories: dict[str, Array] = {}
-    if clustering.prototypes is not None:
+    if clustering.prototypes is not None and prepared.settings.location_weight < 1:
         for (role, names), values in zip(
             prepared.measure.names.items(), clustering.prototypes.values
         ):
@@ -35,14 +35,14 @@ def centres_of(prepared: Prepared, clustering: Clustering) -> pd.DataFrame:
         if clustering.medoids is not None:
             centre = column[clustering.medoids]
         elif field.role in NUMBER_ROLES:
-            centre = _means(labels, column[member], sizes)
+            centre = means_of(labels, column[member], sizes)
         else:
             centre = categories[name] if name in categories else _modes(labels, column[member])
         centres[name] = field.show(centre)
     return pd.DataFrame(centres)
 
 
-def _means(labels: Array, values: Array, sizes: Array) -> Array:
+def means_of(labels: Array, values: Array, sizes: Array) -> Array:
     means = np.bincount(labels, values) / sizes
     return means if np.isfinite(means).all() else np.bincount(labels, values / sizes[labels])
 

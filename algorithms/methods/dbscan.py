@@ -46,7 +46,8 @@ def _link_cores(
     """
     counts, size = distinct.counts, len(distinct.counts)
     neighbours, groups = counts.astype(float), np.arange(size)
-    waiting, fresh = (groups[:0], groups[:0]), []
+    waiting: tuple[Array, Array] = groups[:0], groups[:0]
+    fresh: list[tuple[Array, Array]] = []
 
     def settle() -> tuple[Array, Array]:
         first, second = map(np.concatenate, zip((groups[:0], groups[:0]), *fresh))

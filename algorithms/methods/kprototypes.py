@@ -32,12 +32,13 @@ def kprototypes(
     seed: int = 0,
     max_iterations: int = 300,
     tolerance: float = 1e-7,
+    warm_start: Space | None = None,
     progress: Progress = SILENT,
 ) -> Clustering:
     """Minimise the sum of D from each row to its prototype (Huang, 1998).
 
     On a large table the starts race on growing samples, and the winner finishes on all rows.
-    Time and memory are linear in the rows.
+    `warm_start` is one more start's prototypes. Time and memory are linear in the rows.
     """
     require_at_least("STARTS", starts, 1)
     require_at_least("SEED", seed, 0)
@@ -51,6 +52,9 @@ def kprototypes(
     heats, weights = list(_heats(space, distinct, rng)), np.ones(len(space))
     rows, first_weights = heats[0] if heats else (space, weights)
     prototypes = rows[spread_seeds(rows, first_weights, clusters, starts, rng, progress).ravel()]
+    if warm_start is not None:
+        both = zip(warm_start.values, prototypes.values)
+        prototypes = space.holding([np.concatenate(pair) for pair in both])
     for number, heat in enumerate(heats):
         part = progress.part(0.6 * number / len(heats), 0.6 * (number + 1) / len(heats))
         # What the samples save goes into a local search, which more than makes up for their noise.

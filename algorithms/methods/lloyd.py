@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Array, Rows, row_blocks
+from ..arrays import ALL, Array, Rows, row_blocks
 from ..progress import Progress
 from ..space.centres import Moves, tally_for
 from ..space.closest import closest
 from ..space.space import Space
+from ..space.terms import Squared
+
+_TURNOVER = 0.25  # of a cluster's size
+_PATIENCE = 15  # steps
+_CLOSE_RACE = 0.002
 
 
 class Lloyd:
@@ -35,6 +40,8 @@ class Lloyd:
         # A row cannot change cluster until the prototypes have drifted by its lead (Hamerly).
         self.lead = np.zeros((starts, len(space)), np.float32)
         self.unsettled = np.arange(starts)
+        self.turnover = np.zeros(len(prototypes))
+        self.rough_costs = np.zeros(starts)
         self.iterations = 0
         self._assign()
 
@@ -57,27 +64,46 @@ class Lloyd:
         return every * (each * self.weights[::every]).sum(axis=1)
 
     def run(self, max_iterations: int, tolerance: float) -> None:
-        """Step each start until nothing moves, or a step saves under `tolerance` of its cost."""
-        costs = self.costs(every=1 + len(self.space) // 200)  # a rough scale will do
+        """Step each start until nothing moves, or a step saves under `tolerance` of its cost.
+
+        A start also ends once it is too far behind to catch up at anything like its pace.
+        """
+        enough = tolerance * self.costs(every=1 + len(self.space) // 200)  # a rough scale will do
+        doubt = 2 * self.space.margin(ALL, 0.0) @ self.weights
+        resting = np.zeros(len(self.labels), bool)
         while len(self.unsettled) and self.iterations < max_iterations:
             self.iterations += 1
             self.progress.reach(self.iterations / (self.iterations + 20))
-            saved = self._recentre()
+            before = self.rough_costs.copy()
+            saved = self._recentre(resting)
             self._assign()
-            moving = self.changed.reshape(-1, self.k).any(axis=1)
-            self.unsettled = np.flatnonzero(moving & (saved >= tolerance * costs))
-            self.changed.reshape(-1, self.k)[saved < tolerance * costs] = False
+            stalled = resting & (saved < enough)
+            resting = (saved < enough) | ~self._by_start(self.changed)
+            going = ~resting | (self._by_start(self.turnover > 0) & ~stalled)
+            if len(self.unsettled) > 1:
+                at_best = self.rough_costs - _PATIENCE * np.abs(before - self.rough_costs) - doubt
+                going &= at_best <= (1 + _CLOSE_RACE) * self.rough_costs.min()
+            self.unsettled = self.unsettled[going[self.unsettled]]
 
-    def _recentre(self) -> Array:
+    def _by_start(self, marks: Array) -> Array:
+        return marks.reshape(-1, self.k).any(axis=1)
+
+    def _recentre(self, resting: Array) -> Array:
         """Move the prototypes whose members changed, and return the cost saved per start."""
-        clusters = np.flatnonzero(self.changed)
-        self.changed[:] = False
+        running = np.zeros(len(self.sizes), bool)
+        running[self.clusters_of(self.unsettled)] = True
+        # Categories seldom change and are dear to recount: they wait for a turnover, or a rest.
+        due = running & (self.turnover > _TURNOVER * self.sizes * ~resting.repeat(self.k))
+        changed, recounted = np.flatnonzero(self.changed & running), np.flatnonzero(due)
+        self.changed[:], self.turnover[due] = False, 0
         saved, drift = np.zeros(len(self.sizes)), np.zeros(len(self.sizes))
         for term, tally, centres in zip(self.space.terms, self.tallies, self.centres):
             self.progress.check()
-            before = centres[clusters]
-            saved[clusters] += tally.recentre(centres, clusters, self.sizes[clusters])
-            drift[clusters] += term.paired(before, centres[clusters])
+            clusters = changed if isinstance(term, Squared) else recounted
+            if len(clusters):
+                before = centres[clusters]
+                saved[clusters] += tally.recentre(centres, clusters, self.sizes[clusters])
+                drift[clusters] += term.paired(before, centres[clusters])
         if self.space.metric and len(self.unsettled) == 1:
             (start,) = self.unsettled
             drift = np.sqrt(drift).astype(np.float32)
@@ -99,10 +125,13 @@ class Lloyd:
         everything = len(starts) > 1 or len(due) > 0.6 * len(self.space)  # slices need no copy
         rows: Rows
         moves = []
+        self.rough_costs[starts] = 0 if everything else self.rough_costs[starts]
         for part in row_blocks(len(self.space if everything else due), max(len(candidates), 32)):
             self.progress.check()
             rows = part if everything else due[part]
             found = closest(self.space, rows, candidates, len(starts))
+            if everything:
+                self.rough_costs[starts] += found.at_most @ self.weights[rows]
             if len(starts) == 1:
                 others = np.sqrt(np.maximum(found.others_at_least[0], 0))
                 self.lead[starts[0], rows] = others - np.sqrt(np.abs(found.at_most[0]))
@@ -126,6 +155,7 @@ class Lloyd:
         )
         self.sizes += np.bincount(moves.clusters, moves.amounts, len(self.sizes))
         self.changed[moves.clusters] = True
+        self.turnover += np.bincount(moves.clusters, np.abs(moves.amounts), len(self.sizes))
         for tally in self.tallies:
             self.progress.check()
             tally.record(moves)

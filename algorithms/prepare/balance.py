@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Array, row_blocks, sample_rows
 from ..space.space import Space
 from ..space.terms import Squared, Term
+from ..table.association import overlaps
 from ..table.choice import Role
 
 _CATEGORY_SHARE = 0.5
@@ -65,20 +66,13 @@ def _structure(values: Mapping[Role, Array]) -> dict[Role, float]:
     """Per role, the mean over its fields of √(Σ squared association with each other field),
     or of a numeric field's clumping where that is greater.
 
-    Association is the correlation, the correlation ratio or Tschuprow's T, as the pair requires:
-    all are the overlap of the two fields' orthonormal bases.
+    Association is the correlation, the correlation ratio or Tschuprow's T, as the pair requires.
     """
     rows = sample_rows(len(next(iter(values.values()))), _ROWS)
-    bases, roles, clumping = [], [], []
-    for role, matrix in values.items():
-        for column in matrix[rows].T:
-            bases.append(_basis(column, role))
-            roles.append(role)
-            clumping.append(_clumping(column) if role == Role.NUMERIC else 0.0)
-    freedom = np.array([len(basis) for basis in bases])
-    starts = np.cumsum(freedom) - freedom
-    stacked = np.vstack(bases)
-    overlap = np.add.reduceat(np.add.reduceat((stacked @ stacked.T) ** 2, starts), starts, axis=1)
+    columns = [(role, column) for role, matrix in values.items() for column in matrix[rows].T]
+    roles = [role for role, _ in columns]
+    clumping = [_clumping(column) if role == Role.NUMERIC else 0.0 for role, column in columns]
+    overlap, freedom = overlaps([(c, role == Role.TYPE) for role, c in columns], _MOST_LEVELS)
     cells = np.outer(freedom, freedom)
     chance = (cells + 2 * np.sqrt(2 * cells)) / len(rows)  # χ²: its mean and two deviations
     squared = np.maximum(overlap - chance, 0) / np.sqrt(cells)
@@ -97,16 +91,3 @@ def _clumping(column: Array) -> float:
     wide = steps > 4 * np.median(steps)
     wide[[0, -1]] = False  # a long tail is no clump
     return float(steps[wide].sum() / steps.sum())
-
-
-def _basis(column: Array, role: Role) -> Array:
-    """Centred orthonormal rows that span a field; a type field's rarest levels are pooled."""
-    if role == Role.TYPE:
-        uses = np.bincount(column)
-        common = np.argsort(-uses, kind="stable")[: min(_MOST_LEVELS, np.count_nonzero(uses) - 1)]
-        if len(common):
-            dummies = (column == common[:, None]).astype(float)
-            dummies -= dummies.mean(axis=1, keepdims=True)
-            return np.linalg.inv(np.linalg.cholesky(dummies @ dummies.T)) @ dummies
-    centred = column - column.mean()
-    return centred[None] / (np.linalg.norm(centred) or 1.0)

@@ -63,15 +63,16 @@ def fill_gaps(table: Table, missing: Missing, progress: Progress) -> Table:
     filled = {name: table.columns[name].copy() for name in sorted(gappy, key=str)}
     if missing == Missing.TYPICAL:
         for name in progress.each(gappy):
-            gaps = np.isnan(filled[name])
-            filled[name][gaps] = _typical(filled[name][~gaps], name in table.names(*NUMBER_ROLES))
+            filled[name][np.isnan(filled[name])] = typical_value(table, name)
     else:
         _infer(table, filled, progress)
     return replace(table, columns={**table.columns, **filled})
 
 
-def _typical(values: Array, numeric: bool) -> float:
-    if numeric:
+def typical_value(table: Table, name: str) -> float:
+    """The median, or the most frequent value."""
+    values = table.columns[name][~np.isnan(table.columns[name])]
+    if table.fields[name].role in NUMBER_ROLES:
         return float(2 * np.median(values / 2))  # the sum of two huge values would overflow
     return float(np.bincount(values.astype(int)).argmax())
 
@@ -174,9 +175,8 @@ class _Likeness:
         """With a column per row: standard scores (0 for a gap), which are known, and dummies."""
         columns = self.table.columns
         numbers = np.empty((len(self.scales), len(rows)), np.float32)
-        with np.errstate(divide="ignore"):  # the log of a zero, where no donor has one
-            for scores, (name, scale) in zip(numbers, self.scales.items()):
-                scores[:] = np.clip(scale.apply(columns[name][rows]), -100, 100)
+        for scores, (name, scale) in zip(numbers, self.scales.items()):
+            scores[:] = np.clip(scale.apply(columns[name][rows]), -100, 100)
         has_number = ~np.isnan(numbers)
         dummies = [columns[name][rows] == levels[:, None] for name, levels in self.levels.items()]
         return (

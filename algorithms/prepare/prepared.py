@@ -14,14 +14,16 @@ from ..space.space import Space, first_of_each, row_groups
 from ..table.choice import Role
 from ..table.table import Table, read_table
 from .gaps import clusterable_rows, fill_gaps
+from .location import located_rows, with_location
 from .measure import Measure, describe, fit_measure
 from .outliers import screen_outliers
 from .settings import Settings
 
 
 @dataclass(frozen=True)
-class Prepared:
-    settings: Settings
+class Cleaned:
+    """What does not depend on the scaling or the weights."""
+
     index: pd.Index
     observed: Table
     """Every row of the frame, with its gaps."""
@@ -29,6 +31,12 @@ class Prepared:
     """A mask over the frame: the rows with enough values."""
     filled: Table
     """The usable rows, without gaps."""
+    locations: Array | None
+
+
+@dataclass(frozen=True)
+class Prepared(Cleaned):
+    settings: Settings
     outlier_scores: Array | None
     inlier: Array
     """A mask over the usable rows."""
@@ -42,14 +50,17 @@ class Prepared:
         """The frame's row number for each row of `space`."""
         return np.flatnonzero(self.usable)[self.inlier]
 
+    @property
+    def table(self) -> Table:
+        """The rows of `space`, without gaps and in the fields' own units."""
+        return self.filled[self.inlier]
+
+    @property
+    def weights_used(self) -> dict[str, float]:
+        return {"beta_used": self.measure.beta, "gamma_used": self.measure.gamma}
+
     def spread_out(self, values: Array, rows: Array) -> pd.Series:
-        """A column for the whole frame from `values` for some of its `rows`; the rest are NULL."""
-        places = np.full(len(self.index), -1)
-        places[rows] = np.arange(len(values))
-        nullable = pd.array(
-            values, dtype={"i": "Int64", "b": "Int64", "f": float}.get(values.dtype.kind, object)
-        )
-        return pd.Series(nullable.take(places, allow_fill=True), index=self.index)
+        return spread_out(values, rows, self.index)
 
     def to_frame(self) -> pd.DataFrame:
         """The cleaned and scaled fields as `p_<name>`, and what was filled in each row."""
@@ -79,28 +90,67 @@ class Prepared:
         return pd.DataFrame(columns)
 
 
-def prepare_frame(frame: pd.DataFrame, settings: Settings, progress: Progress = SILENT) -> Prepared:
+def spread_out(values: Array, rows: Array, index: pd.Index) -> pd.Series:
+    """A column for a whole frame from `values` for some of its `rows`; the rest are NULL."""
+    places = np.full(len(index), -1)
+    places[rows] = np.arange(len(values))
+    kind = {"i": "Int64", "b": "Int64", "f": float}.get(values.dtype.kind, object)
+    return pd.Series(pd.array(values, dtype=kind).take(places, allow_fill=True), index=index)
+
+
+def prepare_frame(
+    frame: pd.DataFrame,
+    settings: Settings,
+    progress: Progress = SILENT,
+    locations: Array | None = None,
+) -> Prepared:
     """Read the fields, fill the gaps, fit the dissimilarity and screen the outliers."""
+    cleaned = clean_frame(frame, settings, progress.part(0, 0.6), locations)
+    return prepare_cleaned(cleaned, settings, progress.part(0.6, 1))
+
+
+def clean_frame(
+    frame: pd.DataFrame, settings: Settings, progress: Progress, locations: Array | None = None
+) -> Cleaned:
     if not len(frame):
         raise InputError("The input has 0 features. Check its selection and its filter.")
-    observed = read_table(frame, settings, progress.part(0, 0.2)).without_constant_fields(progress)
+    observed = read_table(frame, settings, progress.part(0, 0.3)).without_constant_fields(progress)
     usable = clusterable_rows(observed, settings.missing, progress)
+    if settings.location_weight:
+        usable &= located_rows(locations, progress)
     table = observed if usable.all() else observed[usable].without_constant_fields(progress)
-    filled = fill_gaps(table, settings.missing, progress.part(0.2, 0.6))
-    measure, space = fit_measure(filled, settings, progress.part(0.6, 0.8))
+    filled = fill_gaps(table, settings.missing, progress.part(0.3, 1))
+    return Cleaned(frame.index, observed, usable, filled, locations)
+
+
+def prepare_cleaned(cleaned: Cleaned, settings: Settings, progress: Progress) -> Prepared:
+    filled, usable, locations = cleaned.filled, cleaned.usable, cleaned.locations
+    measure, space = fit_measure(filled, settings, progress.part(0, 0.4))
 
     scores, inlier, fitted = None, np.ones(len(filled), bool), filled
     if settings.screen_outliers:
         scores, outlier = screen_outliers(
-            space, settings.outlier_neighbours, settings.outlier_threshold, progress.part(0.8, 0.95)
+            space, settings.outlier_neighbours, settings.outlier_threshold, progress.part(0.4, 0.9)
         )
         progress.info("The outlier screen sets {count} features aside.", count=int(outlier.sum()))
         if outlier.any():  # they must not stretch the scales either
             inlier = ~outlier
             fitted = filled[inlier].without_constant_fields(progress)
             chosen = replace(settings, beta=measure.beta, gamma=measure.gamma)
-            measure, space = fit_measure(fitted, chosen, progress.part(0.95, 1))
+            measure, space = fit_measure(fitted, chosen, progress.part(0.9, 1))
     shares = describe(measure, space, fitted, progress)
+    if settings.location_weight and locations is not None:
+        space = with_location(space, locations[usable][inlier], settings.location_weight, progress)
     return Prepared(
-        settings, frame.index, observed, usable, filled, scores, inlier, measure, space, shares
+        cleaned.index,
+        cleaned.observed,
+        usable,
+        filled,
+        locations,
+        settings,
+        scores,
+        inlier,
+        measure,
+        space,
+        shares,
     )

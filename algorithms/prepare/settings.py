@@ -31,6 +31,7 @@ class Settings(FieldChoice):
     distance: Distance = Distance.EUCLIDEAN
     minkowski_power: float = 3.0
     pca_variance: float | None = None
+    location_weight: float = 0.0
     screen_outliers: bool = False
     outlier_neighbours: int = 5
     outlier_threshold: float = 3.0
@@ -50,6 +51,10 @@ class Settings(FieldChoice):
                     value=getattr(self, name),
                     options=", ".join(f"{option.value} ({option.name})" for option in options),
                 )
+        if not 0 <= self.location_weight <= 1:
+            raise InputError(
+                "LOCATION_WEIGHT is {value}, but must be from 0 to 1.", value=self.location_weight
+            )
         if self.pca_variance is not None and not 0 < self.pca_variance <= 1:
             raise InputError(
                 "PCA_VARIANCE is {value}, but must be a share above 0 and up to 1, such as 0.9.",

@@ -42,7 +42,7 @@ def full_matrix(space: Space, dtype: type, progress: Progress, root: bool = True
     matrix: Array = np.empty((len(space), len(space)), dtype)
     tiles = chunks(len(space), 400)
     for rows, columns in progress.each([(a, b) for n, a in enumerate(tiles) for b in tiles[n:]]):
-        block = space.precise_block(rows, columns).astype(dtype, copy=False)
+        block: Array = space.precise_block(rows, columns).astype(dtype, copy=False)
         if root:
             np.sqrt(block, out=block)
         if rows == columns:

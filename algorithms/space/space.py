@@ -45,6 +45,10 @@ class Space:
         """Other rows under the same dissimilarity."""
         return Space(self.terms, values, self._progress, self.precision)
 
+    def watched_by(self, progress: Progress) -> Space:
+        """The same rows, for a later job with its own way to cancel."""
+        return Space(self.terms, self.values, progress, self.precision)
+
     def in_float64(self) -> Space:
         """The same rows, with blocks that take twice as long and are good to about 13 digits."""
         return Space(self.terms, self.values, self._progress, np.float64)
@@ -175,7 +179,9 @@ def row_groups(*matrices: Array, progress: Progress = SILENT) -> Array:
 
 def first_of_each(groups: Array) -> Array:
     """The first row of each group, for groups numbered in order of appearance."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
+    highest, first = np.maximum.accumulate(groups), np.ones(len(groups), bool)
+    np.not_equal(highest[1:], highest[:-1], out=first[1:])
+    return np.flatnonzero(first)
 
 
 def _pick(matrix: Array, rows: Rows) -> Array:

@@ -108,7 +108,7 @@ def _without_cycles(
     once = np.unique(ends, return_index=True)[1]
     order = once[np.argsort(costs[once], kind="stable")]
     ranks = np.arange(1.0, len(order) + 1)  # SciPy takes a cost of 0 for no edge
-    ends = first[order].astype(np.int32), second[order].astype(np.int32)
-    tree = minimum_spanning_tree(sparse.csr_matrix((ranks, ends), shape=(count, count)))
+    pairs = first[order].astype(np.int32), second[order].astype(np.int32)
+    tree = minimum_spanning_tree(sparse.csr_matrix((ranks, pairs), shape=(count, count)))
     kept = order[np.sort(tree.data).astype(int) - 1]
     return first[kept], second[kept], costs[kept]

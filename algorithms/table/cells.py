@@ -14,7 +14,8 @@ import pandas as pd
 
 from ..arrays import Array, chunks
 from ..progress import Progress
-from .numbers import DecimalSeparator, both_readings, parse_dates, parse_numbers, plain_numbers
+from .dates import parse_dates
+from .numbers import DecimalSeparator, both_readings, parse_numbers, plain_numbers
 
 _SPREADSHEET_ERRORS = {
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ..messages import InputError, require_at_least
+from .cells import key_of
 from .numbers import DecimalSeparator
 
 
@@ -77,6 +78,12 @@ def require_field(name: str, available: Sequence[str], parameter: str) -> None:
         )
     if list(available).count(name) > 1:
         raise InputError("Several fields are named “{field}”. Rename all but one.", field=name)
+
+
+def matching_field(name: str, available: Sequence[str]) -> str:
+    """The one field whose name differs from `name` only in case or spaces, if it has no equal."""
+    alike = [other for other in available if key_of(other) == key_of(name)]
+    return alike[0] if len(alike) == 1 else name
 
 
 def _require_chosen(name: str, chosen: Sequence[str], parameter: str) -> None:

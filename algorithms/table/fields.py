@@ -221,7 +221,7 @@ def _flag(key: str) -> float:
 
 @dataclass(frozen=True)
 class TypeField:
-    """Values are places in `levels`; a category that is not there gets the place after them."""
+    """Values are places in `levels`; a category that is not there gets a place after them."""
 
     name: str
     levels: list[str]
@@ -232,7 +232,7 @@ class TypeField:
         return cls.fit_keys(cells, _keys(cells, choice))
 
     @classmethod
-    def fit_keys(cls, cells: Cells, keys: list[str | None]) -> tuple[Field, Array]:
+    def fit_keys(cls, cells: Cells, keys: list[str | None]) -> tuple[TypeField, Array]:
         # Numbering by first appearance keeps the result independent of the categories' names.
         places, distinct = pd.factorize(np.array([key or None for key in keys], object))
         known = np.flatnonzero(places >= 0)
@@ -271,7 +271,9 @@ class TypeField:
                 count=len(unseen),
                 value=unseen[0],
             )
-        return cells.by_row([places.get(key, len(self.levels)) if key else np.nan for key in keys])
+        return cells.by_row(
+            [places.setdefault(key, len(places)) if key else np.nan for key in keys]
+        )
 
     def show(self, values: Array) -> Any:
         return _look_up(self.levels, values)

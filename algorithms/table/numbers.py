@@ -26,8 +26,8 @@ _WELL_KNOWN_CODES = (
     *(-32768, -2147483648, -666666666, -999999999),
 )
 _FLOAT32_LIMIT = (3.39e38, 3.41e38)  # written with any number of digits, and either sign
-_ISO_DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[t ](\d\d?):(\d\d)(?::([\d.]+))?z?)?")
 _DECORATION = re.compile(r"^'|[%$€£¥₹₩₽]")  # a leading quote is how spreadsheets force text
+_ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]{2,})\)|([\d.,]+)-")  # but (1) is a footnote
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 
 
@@ -44,6 +44,8 @@ def both_readings(text: str) -> tuple[float, float]:
     """The number with a decimal dot and with a decimal comma; NaN where it is not one."""
     text = unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("–", "-")
     text = _SPACED_GROUP.sub("", _DECORATION.sub("", text.strip()).strip()).replace("- ", "-")
+    if negative := _ACCOUNTANTS_MINUS.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     return (
         float(text.replace(",", "")) if _WITH_DOT.fullmatch(text) else np.nan,
         float(text.replace(".", "").replace(",", ".")) if _WITH_COMMA.fullmatch(text) else np.nan,
@@ -70,7 +72,7 @@ def parse_numbers(
     if (not_dot & not_comma).any():
         raise InputError(
             "The field “{field}” has “{value}”, which is not a number. If it means a missing "
-            "value, add it to NODATA. Dates must be date fields or be written like 2024-01-31.",
+            "value, add it to NODATA. If it is a date, write it like 2024-01-31.",
             field=field,
             value=texts[int((not_dot & not_comma).argmax())],
         )
@@ -110,22 +112,6 @@ def _refuse_mixed_percentages(texts: Sequence[str], values: Array, field: str) -
             percentage=texts[int(marked.argmax())],
             fraction=texts[int(bare.argmax())],
         )
-
-
-def parse_dates(texts: Sequence[str]) -> Array | None:
-    """Days since 1970, if all are dates with the year first; other orders are ambiguous."""
-    days = []
-    for text in texts:
-        found = _ISO_DATE.fullmatch(text.strip().lower())
-        if not found:
-            return None
-        year, month, day, hour, minute, second = found.groups("0")
-        try:
-            date = np.datetime64(f"{year}-{month:0>2}-{day:0>2}").astype(float)
-            days.append(date + (int(hour) * 3600 + int(minute) * 60 + float(second)) / 86400)
-        except ValueError:
-            return None
-    return np.array(days, float)
 
 
 def nodata_codes(values: Array) -> list[float]:

@@ -33,6 +33,8 @@ class Scale:
     """One field's way from its own units to scaled ones; the steps run in this order."""
 
     log_offset: float | None = None
+    log_floor: float = 0.0
+    """Stands in for a 0 in another table, where the fitted one had none."""
     unit: float = 1.0
     """A power of two that keeps the sums and squares of huge or tiny values finite."""
     fences: tuple[float, float, float] | None = None
@@ -44,7 +46,7 @@ class Scale:
 
     def apply(self, values: Array) -> Array:
         if self.log_offset is not None:
-            values = np.log(values + self.log_offset)
+            values = np.log(np.maximum(values + self.log_offset, self.log_floor))
         values = values / self.unit
         if self.fences is not None:
             low, high, width = self.fences
@@ -64,7 +66,9 @@ def fit_scale(field: Field, values: Array, scaling: Scaling) -> Scale:
     scale = Scale()
     if field.role == Role.RATIO:
         smallest = values.min(where=values > 0, initial=np.finfo(float).max)
-        scale = Scale(log_offset=float(smallest / 2) if values.min() == 0 else 0.0)
+        scale = Scale(
+            log_offset=float(smallest / 2) * bool(values.min() == 0), log_floor=float(smallest / 2)
+        )
         values = scale.apply(values)
     last_rank = len(field.levels) - 1 if isinstance(field, OrdinalField) else 1
     ends = np.array([values.min(), values.max()])

@@ -13,7 +13,8 @@ from ..messages import InputError
 from ..progress import Progress
 from .cells import Cells
 from .choice import FieldChoice, Role
-from .fields import KIND_OF_ROLE, Field
+from .fields import KIND_OF_ROLE, Field, NumberField
+from .numbers import DecimalSeparator, both_readings
 
 NUMBER_ROLES = (Role.NUMERIC, Role.RATIO, Role.ORDINAL)
 
@@ -71,4 +72,26 @@ def read_table(frame: pd.DataFrame, choice: FieldChoice, progress: Progress) -> 
     for name in progress.each(names):
         cells = Cells(name, frame[name], choice.nodata, progress)
         fields[name], columns[name] = KIND_OF_ROLE[roles[name]].fit(cells, roles[name], choice)
+    if choice.decimal_separator == DecimalSeparator.AUTOMATIC:
+        _warn_of_thousands_dots(frame, fields, progress)
     return Table(fields, columns)
+
+
+def _warn_of_thousands_dots(
+    frame: pd.DataFrame, fields: Mapping[str, Field], progress: Progress
+) -> None:
+    """1.234 is a decimal, but is suspect in a table whose other fields have decimal commas."""
+    separators = {n: f.separator for n, f in fields.items() if isinstance(f, NumberField)}
+    if DecimalSeparator.COMMA not in separators.values():
+        return
+    for name in [n for n, found in separators.items() if found == DecimalSeparator.AUTOMATIC]:
+        readings = [
+            both_readings(cell) for cell in frame[name].iloc[:1000] if isinstance(cell, str)
+        ]
+        differing = [comma > dot for dot, comma in np.abs(readings) if dot != comma and dot >= 0]
+        if differing and all(differing):
+            progress.warn(
+                "In the field “{field}”, dots are read as decimal points, though other fields "
+                "have decimal commas. If they mark thousands, set DECIMAL_SEPARATOR to comma.",
+                field=name,
+            )

@@ -23,7 +23,8 @@ def divide(distances: Array, counts: Array, progress: Progress) -> Tree:
 
     everyone = np.arange(len(counts))
     survey(everyone, everyone)
-    pending, splits = [everyone], []
+    pending = [everyone]
+    splits: list[tuple[Array, Array, Array]] = []
     while pending:
         members = pending.pop()
         if len(members) == 1:

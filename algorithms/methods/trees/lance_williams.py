@@ -11,7 +11,7 @@ from ...progress import Progress
 from .rounds import best_of_each
 from .tree import Tree
 
-Update = Callable[[Array, Array, Array, Array, Array, Array], Array]
+Update = Callable[..., Array]
 """From a third cluster's values to a and to b, a's to b, and the sizes of a, b and the third."""
 
 
@@ -117,7 +117,7 @@ def merge_cheapest_first(matrix: Matrix, progress: Progress) -> Tree:
     for done in range(count - 1):
         if done % 64 == 0:
             progress.reach(1 - (1 - done / count) ** 2)
-        while not known[least := heights.argmin()]:
+        while not known[least := int(heights.argmin())]:
             _refresh(matrix, least, nearest, heights)
             known[least] = True
         kept, absorbed = np.array([least]), nearest[[least]]

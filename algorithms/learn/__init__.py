@@ -1,0 +1,1 @@
+"""Learning classes from labelled rows. Only this part needs scikit-learn."""

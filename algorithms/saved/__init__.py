@@ -1,0 +1,1 @@
+"""Cluster models: what a run learned, kept for other layers and years."""
