@@ -6,19 +6,19 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from qgis.core import QgsFeatureRequest, QgsGeometry, QgsProcessingFeatureSource
+from qgis.core import QgsFeatureRequest, QgsGeometry
 
 from ..algorithms.arrays import Array
 from ..algorithms.progress import Progress
-from .read import batches
+from .source import Source
 
 
-def read_locations(source: QgsProcessingFeatureSource, ids: pd.Index, progress: Progress) -> Array:
+def read_locations(source: Source, ids: pd.Index, progress: Progress) -> Array:
     """A centroid per id: (x, y), or a point on the unit sphere if the CRS is geographic.
 
     A feature with no geometry or an empty one gets NaN.
     """
-    geographic = source.sourceCrs().isGeographic()
+    geographic = source.crs.isGeographic()
     centre_of = _centroid_across_antimeridian if geographic else _centroid
     centres = np.full((len(ids), 2), np.nan)
     for row, geometry in geometries(source, ids, progress):
@@ -28,10 +28,10 @@ def read_locations(source: QgsProcessingFeatureSource, ids: pd.Index, progress: 
 
 
 def geometries(
-    source: QgsProcessingFeatureSource, ids: pd.Index, progress: Progress
+    source: Source, ids: pd.Index, progress: Progress
 ) -> Iterator[tuple[int, QgsGeometry]]:
     """Each geometry that is not empty, after the place of its feature in `ids`."""
-    for batch in batches(source, QgsFeatureRequest().setNoAttributes(), progress):
+    for batch in source.batches(QgsFeatureRequest().setNoAttributes(), progress):
         rows = ids.get_indexer([feature.id() for feature in batch]).tolist()
         for row, feature in zip(rows, batch):
             progress.check()  # a batch of detailed outlines takes long

@@ -2,45 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from qgis.core import QgsFeature, QgsFeatureRequest, QgsProcessingFeatureSource
+from qgis.core import QgsFeatureRequest
 from qgis.PyQt.QtCore import QByteArray, QDate, QDateTime, Qt, QTime, QVariant
 
 from ..algorithms.arrays import Array
 from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
-
-_BATCH_CELLS = 100_000
-
-
-def batches(
-    source: QgsProcessingFeatureSource, request: QgsFeatureRequest, progress: Progress
-) -> Iterator[list[QgsFeature]]:
-    """All features, whatever the context says about invalid geometry: no row may be dropped."""
-    features = source.getFeatures(
-        request, QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-    )
-    size = min(1000, 1 + _BATCH_CELLS // (1 + source.fields().count()))
-    total, done = max(source.featureCount(), 1), 0
-    try:
-        while batch := list(islice(features, size)):
-            progress.reach(min(done / total, 1))
-            done += len(batch)
-            yield batch
-    finally:
-        features.close()
+from .source import Source
 
 
-def read_frame(
-    source: QgsProcessingFeatureSource, names: Sequence[str], progress: Progress
-) -> pd.DataFrame:
+def read_frame(source: Source, names: Sequence[str], progress: Progress) -> pd.DataFrame:
     """The named fields in the layer's order, indexed by feature id."""
-    fields = source.fields()
+    fields = source.fields
     places = sorted({fields.indexOf(name) for name in names})
     request = QgsFeatureRequest().setSubsetOfAttributes(places)
     request.setFlags(request.flags() | QgsFeatureRequest.Flag.NoGeometry)
@@ -48,7 +26,7 @@ def read_frame(
     most = 4 * len(places) > 3 * fields.count()
     ids: list[int] = []
     parts: dict[int, list[Array]] = {place: [] for place in places}
-    for batch in batches(source, request, progress):
+    for batch in source.batches(request, progress):
         ids += [feature.id() for feature in batch]
         whole = list(zip(*(feature.attributes() for feature in batch))) if most else []
         for place in places:
@@ -66,7 +44,8 @@ def read_frame(
     for place in places:
         column = np.concatenate(parts.pop(place) or [np.zeros(0)])
         columns[fields.at(place).name()] = pd.Series(column, index, column.dtype, copy=False)
-    return pd.DataFrame(columns, index, copy=False)
+    frame = pd.DataFrame(columns, index, copy=False)
+    return frame if source.ids is None else frame.sort_index()  # a selection has no order
 
 
 def _column(cells: Sequence[Any], numeric: bool) -> Array:

@@ -11,7 +11,6 @@ from qgis.core import (
     QgsFeatureRequest,
     QgsFeatureSink,
     QgsFields,
-    QgsProcessingFeatureSource,
 )
 
 from ..algorithms.arrays import chunks
@@ -19,7 +18,9 @@ from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
 from .columns import field_for, free_names, plain_rows
 from .compat import is_integer
-from .read import batches, read_frame
+from .read import read_frame
+from .source import Source
+from .threads import LayerHandle
 
 Batches = Iterable[list[QgsFeature]]
 
@@ -31,30 +32,41 @@ def with_columns(existing: QgsFields, columns: pd.DataFrame, dbf: bool) -> QgsFi
     return fields
 
 
-def container_options(
-    fields: QgsFields, source: QgsProcessingFeatureSource | None, progress: Progress
-) -> list[str]:
+def container_options(fields: QgsFields, key_fits: bool) -> list[str]:
     """A GeoPackage takes a field `fid` for its key, and loses the rows that do not suit that."""
-    names = {name.casefold(): name for name in fields.names()}
-    key, geometry = free_names(["fid", "geom"], names, dbf=False)
-    if source is not None and names.get("fid") in source.fields().names():
-        field = fields.field(names["fid"])
-        if is_integer(field):
-            ids = read_frame(source, [field.name()], progress).iloc[:, 0]
-            if ids.notna().all() and ids.is_unique and not (ids == -1).any():
-                key = "fid"
-    return [f"FID={key}", f"GEOMETRY_NAME={geometry}"]
+    key, geometry = free_names(["fid", "geom"], fields.names(), dbf=False)
+    return [f"FID={'fid' if key_fits else key}", f"GEOMETRY_NAME={geometry}"]
+
+
+def fid_is_a_key(source: Source, layer: LayerHandle, progress: Progress) -> bool:
+    """Whether the source has a field `fid` of distinct whole numbers."""
+    place = source.fields.lookupField("fid")
+    if (
+        place < 0
+        or not is_integer(field := source.fields.at(place))
+        or field.name().casefold() != "fid"
+    ):
+        return False
+    if layer.use(lambda it: it.primaryKeyAttributes() == [place] and not it.isEditable()):
+        return True
+    ids = read_frame(source, [field.name()], progress).iloc[:, 0]
+    return bool(ids.notna().all() and ids.is_unique and not (ids == -1).any())
 
 
 def extended_features(
-    source: QgsProcessingFeatureSource, columns: pd.DataFrame, progress: Progress
+    source: Source, columns: pd.DataFrame, subset: bool, progress: Progress
 ) -> Iterator[list[QgsFeature]]:
-    """The source's features with their row of `columns`, which is indexed by feature id."""
-    first = source.fields().count()
+    """The source's features with their row of `columns`, which is indexed by feature id.
+
+    With `subset`, only the features that have such a row.
+    """
+    first = source.fields.count()
     places = range(first, first + columns.shape[1])
     seen = 0
-    for batch in batches(source, QgsFeatureRequest(), progress):
-        rows = columns.index.get_indexer(np.array([feature.id() for feature in batch]))
+    for batch in source.batches(QgsFeatureRequest(), progress):
+        if subset:
+            batch = [feature for feature in batch if feature.id() in columns.index]
+        rows = columns.index.get_indexer(np.array([feature.id() for feature in batch], np.int64))
         if (rows < 0).any():
             raise _changed()
         seen += len(batch)

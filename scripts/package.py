@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SHIPPED = [
     *("metadata.txt", "__init__.py", "plugin.py", "LICENSE", "README.md", "CHANGELOG.md"),
-    *("algorithms", "layers", "ui", "toolbox", "resources"),
+    *("algorithms", "layers", "ui", "toolbox", "explorer", "resources"),
 ]
 
 

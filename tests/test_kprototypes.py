@@ -48,7 +48,7 @@ def test_a_case_solved_by_hand():
     assert outcome.labels.tolist() == [1, 1, 1, 2, 2]
     assert outcome.table.clust_dist.tolist() == pytest.approx(np.sqrt(each))
     assert outcome["COST"] == pytest.approx(sum(each))
-    assert table_of(outcome["CENTERS"]).to_dict("list") == {
+    assert table_of(outcome["CENTERS"]).drop(columns="clust_desc").to_dict("list") == {
         "cluster": [1, 2],
         "size": [3, 2],
         "x": [1, 9.5],

@@ -1,6 +1,10 @@
 """Every kind of layer goes in, and every row comes out."""
 
 import pytest
+from attrcluster.algorithms.progress import SILENT
+from attrcluster.layers.columnar import read_columns, untouched_table
+from attrcluster.layers.read import read_frame
+from attrcluster.layers.source import Source
 from osgeo import ogr
 from qgis.core import (
     QgsFeature,
@@ -241,3 +245,15 @@ def test_a_failed_write_is_an_error_and_leaves_no_short_layer(tmp_path):
     options = {"NUMERIC_FIELDS": ["x"], "CLUSTERS": 2, "OUTPUT": tmp_path / "out.shp"}
     refused(["OUTPUT could not be written"], "kmeans", QgsVectorLayer(str(path)), **options)
     assert not (tmp_path / "out.shp").exists()
+
+
+@pytest.mark.parametrize("rows", [3, 45_000])
+def test_the_columnar_read_equals_the_ordinary_one(rows, tmp_path):
+    table = mixed(rows).astype(object).assign(u=["", "山 地", "x" * 300] * (rows // 3), empty=None)
+    table.iloc[1::5, [0, 2, 5]] = None
+    layer = save(make_layer(table), tmp_path / "in.gpkg")
+    layer.dataProvider().deleteFeatures([1, 30_000][: 1 + (rows > 3)])
+    names = ["s", "x", "p", "u", "empty"]
+    quick = read_columns(untouched_table(layer, names), names, layer.featureCount(), SILENT)
+    source = Source(layer)
+    assert quick.equals(read_frame(source, names, SILENT))

@@ -16,7 +16,7 @@ from support import NUMERIC, ROLES, Log, drawn, make_layer, mixed, opened, run, 
 
 
 def legend(layer):
-    return [category.label() for category in layer.renderer().categories()]
+    return [category.label().partition(": ")[0] for category in layer.renderer().categories()]
 
 
 def model_of(*steps):

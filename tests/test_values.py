@@ -34,6 +34,11 @@ def flags_read(cells, **options):
         (["1 234", "12\u00a0345,5", "1\u202f000", "1'500"], [1234, 12345.5, 1000, 1500]),
         (["12%", "7.5 %", "3"], [12, 7.5, 3]),
         (["$1,200.50", "-$3", "4 €"], [1200.5, -3, 4]),
+        (["(4.5)", "7-", "(1,200.5)"], [-4.5, -7, -1200.5]),
+        (["03/01/1970", "31/01/1970"], [2, 30]),
+        (["1/3/1970", "1/31/1970"], [2, 30]),
+        (["03.01.1970", "4 Jan 1970"], [2, 3]),
+        (["1970年1月3日", "1970-01-04"], [2, 3]),
         (["−5", "１２．５", "'7"], [-5, 12.5, 7]),
         (["1", "NA", "N/A", "null", "-", "..", "#DIV/0!", "", " ", None, "2"], [1, *[None] * 9, 2]),
         ([1.0, float("nan"), float("inf"), -float("inf"), None, 2.0], [1, *[None] * 4, 2]),
@@ -59,6 +64,7 @@ def test_numbers_that_read_two_ways_need_the_separator():
     [
         (["1", "(D)", "2"], ["(D)", "NODATA"]),
         (["1_000", "2"], ["1_000", "NODATA"]),
+        (["(1)", "3"], ["(1)", "NODATA"]),
         (["1 2", "3"], ["1 2"]),
         (["01/02/2024", "03/04/2024"], ["01/02/2024", "2024-01-31"]),
         (["1.5", "2,5"], ["1.5", "2,5"]),
@@ -111,6 +117,17 @@ def test_awkward_magnitudes(change, scaling):
         assert same_partition(outcome.labels, table.group)
     assert np.isfinite(outcome.table.clust_dist).all()
     assert np.isfinite(table_of(outcome["CENTERS"]).x).all()
+
+
+def test_thousands_dots_beside_decimal_commas_are_pointed_out():
+    table = {"rate": ["1,5", "2,25"], "people": ["950", "1.749"], "share": ["0.125", "1.749"]}
+    log = run("prepare", table, NUMERIC_FIELDS=list(table)).log
+    assert len(log.warnings) == 1 and "“people”" in log.warnings[0]
+
+
+def test_field_names_match_whatever_their_case_and_padding():
+    outcome = run("kmeans", {"INCOME ": [1, 2, 9]}, NUMERIC_FIELDS=["income"], CLUSTERS=2)
+    assert outcome.labels.tolist() == [1, 1, 2]
 
 
 def test_fine_structure_survives_beside_a_vast_gap():

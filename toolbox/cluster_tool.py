@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsProcessingOutputString
-
-from ..ui.translation import tr
 from . import shared
-from .definitions import advanced, figure, layer_output, table_output
+from .definitions import advanced, figure, file_output, layer_output, switch, table_output, words
 from .tool import Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -25,6 +22,8 @@ class ClusterTool(Tool):
     section = ("cluster", "Cluster")
     takes_categories = True
     takes_any_distance = True
+    screens_itself = False
+    saves_model = False
 
     def main_options(self) -> Parameters:
         """What a first run needs besides the fields."""
@@ -45,6 +44,12 @@ class ClusterTool(Tool):
 
     def parameters(self) -> Parameters:
         mixed = self.takes_categories
+        model = file_output(
+            "MODEL",
+            "Cluster model",
+            "For giving other layers or years these same clusters.",
+            "JSON (*.json)",
+        )
         return [
             shared.input_layer(),
             shared.numeric_fields(),
@@ -54,8 +59,20 @@ class ClusterTool(Tool):
                 *(shared.role_weights() if mixed else []),
                 *(shared.distances() if self.takes_any_distance else []),
                 *shared.cleaning(),
-                *shared.outlier_screen(),
+                shared.location_weight(),
+                *(shared.outlier_limits() if self.screens_itself else shared.outlier_screen()),
                 *self.further_options(),
+                switch(
+                    "DESCRIBE_LEGEND",
+                    "Describe the clusters in the legend",
+                    "Adds the traits that set each cluster apart most.",
+                    default=True,
+                ),
+                switch(
+                    "DESCRIBE_FIELD",
+                    "Describe the clusters in a field",
+                    "Writes the same short description to clust_desc.",
+                ),
                 *shared.new_field(),
             ),
             layer_output(
@@ -67,14 +84,15 @@ class ClusterTool(Tool):
                 "A row per cluster, with its size and its centre in the fields' own units.",
             ),
             *self.further_outputs(),
+            *([model] if self.saves_model else []),
+            shared.report(),
         ]
 
     def outputs(self) -> Outputs:
-        weights = [figure("BETA_USED", "β used"), figure("GAMMA_USED", "γ used")]
         return [
-            QgsProcessingOutputString("CLUSTER_FIELD", tr("Name of the cluster field")),
+            words("CLUSTER_FIELD", "Name of the cluster field"),
             figure("CLUSTER_COUNT", "Number of clusters"),
-            *(weights if self.takes_categories else []),
+            *(shared.weights_used() if self.takes_categories else []),
             *self.figures(),
         ]
 

@@ -8,10 +8,12 @@ from typing import Any
 from qgis.core import (
     QgsProcessing,
     QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterField,
+    QgsProcessingParameterFileDestination,
     QgsProcessingParameterMatrix,
     QgsProcessingParameterNumber,
     QgsProcessingParameterString,
@@ -107,6 +109,18 @@ def table_output(name: str, label: str, about: str, by_default: bool = False) ->
     kind = QgsProcessing.SourceType.TypeVector
     sink = QgsProcessingParameterFeatureSink(name, "", kind, None, True, by_default)
     return described(sink, label, about)
+
+
+def file_output(
+    name: str, label: str, about: str, kinds: str, by_default: bool = False
+) -> Parameter:
+    return described(
+        QgsProcessingParameterFileDestination(name, "", kinds, None, True, by_default), label, about
+    )
+
+
+def words(name: str, label: str) -> Any:
+    return QgsProcessingOutputString(name, tr(label))
 
 
 def figure(name: str, label: str) -> Any:

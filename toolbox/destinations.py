@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -19,14 +20,16 @@ from qgis.core import (
     QgsWkbTypes,
 )
 from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QSaveFile
 
 from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
-from ..layers.destination import Place
+from ..layers.destination import Place, require_folder
 from ..layers.write import (
     Batches,
     container_options,
     extended_features,
+    fid_is_a_key,
     fill,
     table_features,
     with_columns,
@@ -95,11 +98,12 @@ class Destinations:
         legend: Sequence[Entry] | None,
         progress: Progress,
         coloured_by: str | None = None,
+        subset: bool = False,
     ) -> str:
         """The input with `columns`. Returns the real name of the field that colours it."""
-        existing = self.source.fields()
+        existing = self.source.fields
         fields = with_columns(existing, columns, self.places[name].is_dbf)
-        features = extended_features(self.source, columns, progress)
+        features = extended_features(self.source, columns, subset, progress)
         layer = self._write(name, fields, features, len(columns), progress, spatial=True)
         place = existing.count() if coloured_by is None else existing.indexOf(coloured_by)
         field = fields.at(place).name()
@@ -113,6 +117,18 @@ class Destinations:
             style.store(layer, progress)
             style.apply_on_loading(self.written[name], self.context)
         return field
+
+    def write_text(self, name: str, text: str) -> None:
+        """All of it or none: an earlier file stays until the new one is whole."""
+        file = QSaveFile(self.places[name].text)
+        content = text.encode()
+        if not (
+            file.open(QSaveFile.OpenModeFlag.WriteOnly)
+            and file.write(content) == len(content)
+            and file.commit()
+        ):
+            raise write_error(name, file.errorString())
+        self.written[name] = self.places[name].text
 
     def write_table(self, name: str, table: pd.DataFrame, progress: Progress) -> None:
         if self.wants(name):
@@ -129,9 +145,11 @@ class Destinations:
         spatial: bool,
     ) -> QgsVectorLayer | None:
         place, source = self.places[name], self.source if spatial else None
-        options = (
-            container_options(fields, source, progress.unmetered()) if place.is_container else []
-        )
+        options = []
+        if place.is_container:
+            options = container_options(
+                fields, spatial and fid_is_a_key(self.source, self.layer, progress.unmetered())
+            )
         value = self.parameters.get(name, place.text)
         if place.path is not None:
             given, value = value, place.text
@@ -144,8 +162,8 @@ class Destinations:
                 name,
                 self.context,
                 fields,
-                source.wkbType() if source else QgsWkbTypes.Type.NoGeometry,
-                source.sourceCrs() if source else QgsCoordinateReferenceSystem(),
+                source.wkb_type if source else QgsWkbTypes.Type.NoGeometry,
+                source.crs if source else QgsCoordinateReferenceSystem(),
                 QgsFeatureSink.SinkFlags(),
                 {"layerOptions": options} if options else {},
                 [],
@@ -193,6 +211,10 @@ class Destinations:
                     place = Place.of_destination(text, "{stem}_" + name.lower())
                 place.require_writable(name)
                 places[name] = place
+            elif text:
+                path = Path(self.tool.parameterAsFileOutput(self.parameters, name, self.context))
+                require_folder(path, name)
+                places[name] = Place(str(path), path)
 
         source = self.layer.use(Place.of_layer)
         for name, place in places.items():

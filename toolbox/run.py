@@ -2,32 +2,38 @@
 
 from __future__ import annotations
 
-import dataclasses
-import inspect
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from qgis.core import (
+    QgsFeatureRequest,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingFeatureSource,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
-    QgsVectorLayer,
 )
 
+from ..algorithms.arrays import Array
 from ..algorithms.messages import InputError, Message
+from ..algorithms.prepare.prepared import Prepared, prepare_frame
 from ..algorithms.prepare.settings import Settings
 from ..algorithms.progress import Cancelled, Progress
 from ..algorithms.table.choice import require_field
-from ..layers.read import read_frame
+from ..layers.columnar import read_quickly
+from ..layers.locations import read_locations
+from ..layers.source import Source
 from ..layers.threads import LayerHandle
-from ..ui.translation import tr
+from ..ui.translation import tr, translated
 from .destinations import Destinations
-from .tool import Tool
-from .values import values_of
+from .tool import Tool, require_packages
+from .values import options_in, settings_in, values_of
+
+if TYPE_CHECKING:
+    from ..ui.report.page import Page
 
 
 def execute(
@@ -42,10 +48,10 @@ def execute(
     table in memory and the files open.
     """
     try:
-        run = Run(tool, parameters, context, _progress_of(feedback))
+        run = Run(tool, parameters, context, feedback)
         results = tool.perform(run)
     except InputError as error:
-        return _translated(error)
+        return translated(error)
     except Cancelled:
         return tr("Cancelled.")
     except MemoryError:
@@ -56,14 +62,11 @@ def execute(
     return {**run.destinations.written, **results}
 
 
-def _translated(message: Message) -> str:
-    return tr(message.template).format(**message.values)
-
-
-def _progress_of(feedback: QgsProcessingFeedback) -> Progress:
+def _progress_of(feedback: QgsProcessingFeedback, notes: list[tuple[int, str]]) -> Progress:
     def log(level: int, message: Message) -> None:
         push = feedback.pushWarning if level >= logging.WARNING else feedback.pushInfo
-        push(_translated(message))
+        notes.append((level, translated(message)))
+        push(notes[-1][1])
 
     def show(fraction: float) -> None:
         if 100 * fraction > feedback.progress():
@@ -73,56 +76,99 @@ def _progress_of(feedback: QgsProcessingFeedback) -> Progress:
     return Progress(show, feedback.isCanceled, log)
 
 
+def _input(
+    tool: Tool, parameters: dict[str, Any], context: QgsProcessingContext
+) -> tuple[LayerHandle, Source]:
+    """The layer, and those of its features that INPUT asks for."""
+    value, ids = parameters.get("INPUT"), None
+    if isinstance(value, QgsProcessingFeatureSourceDefinition):
+        if (
+            value.selectedFeaturesOnly
+            or value.featureLimit >= 0
+            or getattr(value, "filterExpression", "")
+        ):
+            ids = _ids_in(tool.parameterAsSource(parameters, "INPUT", context))
+        value = value.source
+    layer = tool.parameterAsVectorLayer({"INPUT": value}, "INPUT", context)
+    if layer is None or not layer.isValid():
+        raise QgsProcessingException(tool.invalidSourceError(parameters, "INPUT"))
+    handle = LayerHandle(layer)
+    return handle, handle.use(lambda it: Source(it, ids))
+
+
+def _ids_in(source: QgsProcessingFeatureSource | None) -> list[int]:
+    request = QgsFeatureRequest().setFlags(QgsFeatureRequest.Flag.NoGeometry).setNoAttributes()
+    unchecked = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+    return [] if source is None else [f.id() for f in source.getFeatures(request, unchecked)]
+
+
 class Run:
     def __init__(
         self,
         tool: Tool,
         parameters: dict[str, Any],
         context: QgsProcessingContext,
-        progress: Progress,
+        feedback: QgsProcessingFeedback,
     ) -> None:
-        self.tool, self.parameters, self.context, self.progress = (
-            tool,
-            parameters,
-            context,
-            progress,
-        )
-        self.values = values_of(tool, parameters, context)
-        self.source = tool.parameterAsSource(parameters, "INPUT", context)
-        if self.source is None:
-            raise QgsProcessingException(tool.invalidSourceError(parameters, "INPUT"))
+        self.tool, self.parameters, self.context = tool, parameters, context
+        self.notes: list[tuple[int, str]] = []
+        """The log so far, with each line's level, for the report."""
+        self.progress = _progress_of(feedback, self.notes)
+        self.layer, self.source = _input(tool, parameters, context)
+        self.values = values_of(tool, parameters, context, self.source.fields.names())
         self.destinations = Destinations(self)
-
-    @cached_property
-    def layer(self) -> LayerHandle:
-        """The layer behind the source, which may be just its selection."""
-        value = self.parameters["INPUT"]
-        if isinstance(value, QgsProcessingFeatureSourceDefinition):
-            value = value.source
-        layer: QgsVectorLayer = self.tool.parameterAsVectorLayer(
-            {"INPUT": value}, "INPUT", self.context
-        )
-        return LayerHandle(layer)
+        if self.destinations.wants("REPORT"):
+            require_packages("jinja2", "matplotlib")
 
     @cached_property
     def settings(self) -> Settings:
-        names = {field.name for field in dataclasses.fields(Settings)}
-        return Settings(**{name: value for name, value in self.values.items() if name in names})
+        return settings_in(self.values)
 
     def options_for(self, function: Callable[..., Any]) -> dict[str, Any]:
-        """The values that `function` takes as keywords."""
-        accepted = inspect.signature(function).parameters
-        return {name: value for name, value in self.values.items() if name in accepted}
+        return options_in(self.values, function)
 
     def field(self, parameter: str) -> str:
         """The field that a parameter names; "" if it is optional and empty."""
         name = self.values[parameter.lower()] or ""
         if name:
-            require_field(name, self.source.fields().names(), parameter)
+            require_field(name, self.source.fields.names(), parameter)
         return name
 
+    def declared(self, figures: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of `figures` that the tool has an output for; NaN becomes NULL."""
+        named = {name.upper(): None if pd.isna(value) else value for name, value in figures.items()}
+        return {name: value for name, value in named.items() if self.tool.outputDefinition(name)}
+
+    def page(self) -> Page | None:
+        """An empty report, if one is wanted."""
+        if not self.destinations.wants("REPORT"):
+            return None
+        from ..ui.report.page import Page
+        from .account import account_of
+
+        return Page(f"{self.source.name}: {self.tool.displayName()}", account_of(self))
+
     def chosen_fields(self) -> list[str]:
-        return list(self.settings.roles(self.source.fields().names()))
+        return list(self.settings.roles(self.source.fields.names()))
 
     def read(self, names: Sequence[str], progress: Progress) -> pd.DataFrame:
-        return read_frame(self.source, names, progress)
+        return read_quickly(self.layer, self.source, names, progress)
+
+    def locations(self, ids: pd.Index, progress: Progress) -> Array | None:
+        """Only where they count."""
+        return read_locations(self.source, ids, progress) if self.settings.location_weight else None
+
+    def prepare(
+        self, progress: Progress, also: Sequence[str] = ()
+    ) -> tuple[pd.DataFrame, Prepared]:
+        """The chosen fields, read and prepared; `also` names more fields for the frame."""
+        chosen = self.chosen_fields()
+        for name in set(also) & set(chosen):
+            raise InputError(
+                "The field “{field}” holds the clusters or classes, so it cannot be one of the "
+                "fields that describe them. Take it out of those.",
+                field=name,
+            )
+        frame = self.read([*chosen, *filter(None, also)], progress.part(0, 0.4))
+        locations = self.locations(frame.index, progress.part(0.4, 0.5))
+        return frame, prepare_frame(frame, self.settings, progress.part(0.5, 1), locations)

@@ -5,8 +5,20 @@ from __future__ import annotations
 from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-from .definitions import choice, described, fields, integer, number, per_field, switch, text
-from .tool import Parameters
+from .definitions import (
+    choice,
+    described,
+    field,
+    fields,
+    figure,
+    file_output,
+    integer,
+    number,
+    per_field,
+    switch,
+    text,
+)
+from .tool import Outputs, Parameters
 
 
 def input_layer() -> Parameter:
@@ -38,8 +50,13 @@ def category_fields() -> Parameters:
     ]
 
 
-def cleaning() -> Parameters:
-    """How the table is read, filled and scaled."""
+def cleaning(scaled: bool = True) -> Parameters:
+    """How the table is read and filled, and how it is scaled where that matters."""
+    about_scale = ("RATIO_FIELDS", "FIELD_WEIGHTS", "SCALING", "PCA_VARIANCE")
+    return [parameter for parameter in _cleaning() if scaled or parameter.name() not in about_scale]
+
+
+def _cleaning() -> Parameters:
     return [
         fields(
             "ORDINAL_FIELDS",
@@ -139,6 +156,10 @@ def role_weights() -> Parameters:
     ]
 
 
+def weights_used() -> Outputs:
+    return [figure("BETA_USED", "β used"), figure("GAMMA_USED", "γ used")]
+
+
 def distances() -> Parameters:
     return [
         choice(
@@ -161,6 +182,42 @@ def distances() -> Parameters:
             "MINKOWSKI_POWER", "Minkowski power", "Only for the Minkowski distance.", 3, minimum=1
         ),
     ]
+
+
+def location_weight() -> Parameter:
+    return number(
+        "LOCATION_WEIGHT",
+        "Weight of location",
+        "The share of the dissimilarity that distance on the map carries, from 0 (fields only) "
+        "to 1 (location only). It makes clusters more compact, but not contiguous.",
+        0,
+        maximum=1,
+    )
+
+
+def fields_and_dissimilarity(any_distance: bool = True) -> tuple[Parameters, Parameters]:
+    """For the tools that judge clusters: the input with its fields, and the advanced part."""
+    further = [
+        *role_weights(),
+        *(distances() if any_distance else []),
+        *cleaning(),
+        location_weight(),
+    ]
+    return [input_layer(), numeric_fields(), *category_fields()], further
+
+
+def cluster_field() -> Parameter:
+    return field("CLUSTER_FIELD", "Cluster field", "Numbers or names; -1 is noise.", "cluster")
+
+
+def report() -> Parameter:
+    return file_output(
+        "REPORT", "Report", "One HTML page that needs no other file.", "HTML (*.html)", True
+    )
+
+
+def seed() -> Parameter:
+    return integer("SEED", "Random seed", "The same seed gives the same result.", 0, minimum=0)
 
 
 def outlier_screen() -> Parameters:
@@ -195,7 +252,13 @@ def outlier_limits() -> Parameters:
 
 
 def cluster_count() -> Parameter:
-    return integer("CLUSTERS", "Number of clusters", "How many clusters to make.", 5, minimum=1)
+    return integer(
+        "CLUSTERS",
+        "Number of clusters (0: automatic)",
+        "0 chooses the number from 2 to 15 that gives the best silhouette.",
+        5,
+        minimum=0,
+    )
 
 
 def restarts() -> Parameters:
@@ -203,7 +266,7 @@ def restarts() -> Parameters:
         integer(
             "STARTS", "Starts", "Tries from different seeds; the best one is kept.", 10, minimum=1
         ),
-        integer("SEED", "Random seed", "The same seed gives the same clusters.", 0, minimum=0),
+        seed(),
         integer(
             "MAX_ITERATIONS", "Maximum iterations", "Reaching it gives a warning.", 300, minimum=1
         ),

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 Parameters = list[QgsProcessingParameterDefinition]
 Outputs = list[QgsProcessingOutputDefinition]
 
-_LIBRARIES = ("numpy", "scipy", "pandas")
+
+JUDGE = ("judge", "Choose, judge and explain")
+APPLY = ("apply", "Apply and classify")
 
 
 class Tool(QgsProcessingAlgorithm):
@@ -67,6 +69,11 @@ class Tool(QgsProcessingAlgorithm):
     def shortHelpString(self) -> str:
         return html.escape(tr(self.summary), quote=False).replace("\n\n", "\n")
 
+    def helpUrl(self) -> str:
+        from .reference import help_address
+
+        return help_address(self)
+
     def createInstance(self) -> Tool:
         return type(self)()
 
@@ -82,14 +89,7 @@ class Tool(QgsProcessingAlgorithm):
         context: QgsProcessingContext,
         feedback: QgsProcessingFeedback | None,
     ) -> dict[str, Any]:
-        if missing := [name for name in _LIBRARIES if not _installed(name)]:
-            raise QgsProcessingException(
-                tr(
-                    "Attribute Cluster needs these Python packages: {names}. On Debian or Ubuntu "
-                    "run “sudo apt install {debian}”. Elsewhere run “python -m pip install "
-                    "{names}” with QGIS's own Python. Then restart QGIS."
-                ).format(names=" ".join(missing), debian=" ".join(f"python3-{n}" for n in missing))
-            )
+        require_packages("numpy", "scipy", "pandas")
         from .run import execute  # only now, so that QGIS starts without those packages
 
         outcome = execute(self, parameters, context, feedback or QgsProcessingFeedback())
@@ -98,7 +98,23 @@ class Tool(QgsProcessingAlgorithm):
         return outcome
 
 
-def _installed(name: str) -> bool:
+def require_packages(*names: str) -> None:
+    if missing := [name for name in names if not installed(name)]:
+        raise QgsProcessingException(how_to_install(missing))
+
+
+def how_to_install(names: list[str]) -> str:
+    return tr(
+        "This needs the Python packages {names}. On Debian or Ubuntu run “sudo apt install "
+        "{debian}”. Elsewhere run “python -m pip install {names}” with QGIS's own Python. Then "
+        "restart QGIS."
+    ).format(
+        names=" ".join(names).replace("sklearn", "scikit-learn"),
+        debian=" ".join(f"python3-{name}" for name in names),
+    )
+
+
+def installed(name: str) -> bool:
     try:
         return find_spec(name) is not None
     except ImportError:

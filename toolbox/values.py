@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import dataclasses
+import inspect
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +15,9 @@ from qgis.core import QgsProcessingParameters as Read
 from qgis.PyQt.QtCore import QVariant
 
 from ..algorithms.messages import InputError
+from ..algorithms.prepare.settings import Settings
 from ..algorithms.table.cells import spelling_of
+from ..algorithms.table.choice import matching_field
 from ..algorithms.table.numbers import both_readings
 from ..layers.compat import field_names_in
 from ..ui.legend import parse_colours
@@ -20,14 +25,35 @@ from .tool import Tool
 
 
 def values_of(
-    tool: Tool, parameters: dict[str, Any], context: QgsProcessingContext
+    tool: Tool, parameters: dict[str, Any], context: QgsProcessingContext, fields: list[str]
 ) -> dict[str, Any]:
     values = {}
     for definition in tool.parameterDefinitions():
         if definition.type() != "source" and not definition.isDestination():
             name, value = definition.name(), _value(definition, parameters, context)
             values[name.lower()] = _PARSERS[name](value) if name in _PARSERS else value
+            if definition.type() in ("field", "matrix"):
+                values[name.lower()] = _as_in_layer(values[name.lower()], fields)
     return values
+
+
+def settings_in(values: dict[str, Any]) -> Settings:
+    names = {field.name for field in dataclasses.fields(Settings)}
+    return Settings(**{name: value for name, value in values.items() if name in names})
+
+
+def options_in(values: dict[str, Any], function: Callable[..., Any]) -> dict[str, Any]:
+    """The values that `function` takes as keywords."""
+    accepted = inspect.signature(function).parameters
+    return {name: value for name, value in values.items() if name in accepted}
+
+
+def _as_in_layer(names: Any, fields: list[str]) -> Any:
+    if isinstance(names, dict):
+        return {matching_field(name, fields): value for name, value in names.items()}
+    if isinstance(names, list):
+        return [matching_field(name, fields) for name in names]
+    return names and matching_field(names, fields)
 
 
 def _value(definition: Parameter, parameters: dict[str, Any], context: QgsProcessingContext) -> Any:

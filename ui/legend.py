@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from qgis.PyQt.QtGui import QColor
 
+from ..algorithms.arrays import Array
+from ..algorithms.assess.agreement import best_matching, cross_table
 from ..algorithms.messages import InputError
 from ..algorithms.methods.clustering import NOISE
 from .palette import NOISE_COLOUR, NULL_COLOUR, palette
@@ -21,6 +24,11 @@ class Entry(NamedTuple):
     name: str
     size: int
     colour: str
+    note: str = ""
+
+    @property
+    def is_cluster(self) -> bool:
+        return self.value not in (None, NOISE, str(NOISE))
 
 
 def parse_colours(texts: Sequence[str]) -> list[str]:
@@ -51,7 +59,7 @@ def legend_for(
     places = [int(number) - 1 for number in numbers] if by_number else range(len(values))
 
     usual = palette(max(places, default=0) + 1 + len(colours))
-    spare = (colour for colour in reversed(usual) if colour not in colours)
+    spare = cycle([colour for colour in reversed(usual) if colour not in colours] or usual)
     entries = []
     for value, number, place in zip(values, numbers, places):
         own = colours[place] if place < len(colours) else ""
@@ -59,13 +67,23 @@ def legend_for(
         name = (
             str(value) if number == float("inf") else tr("Cluster {number:g}").format(number=number)
         )
-        if notes and value in notes:
-            name = f"{name}: {notes[value]}"
-        entries.append(Entry(value, name, sizes[value], colour))
+        entries.append(Entry(value, name, sizes[value], colour, (notes or {}).get(value, "")))
     entries += [Entry(value, tr("Noise"), sizes[value], NOISE_COLOUR) for value in noise]
     if gaps := int(labels.isna().sum()):
         entries.append(Entry(None, tr("Not clustered"), gaps, NULL_COLOUR))
     return entries
+
+
+def inherited_colours(earlier: Array, colours: Sequence[str], numbers: Array) -> list[str]:
+    """Colours for clusters 1, 2…: each takes that of the earlier cluster that it shares most with.
+
+    Both arrays have a cluster number per feature, and 0 or less for none.
+    """
+    shared = cross_table(np.maximum(numbers, 0), np.maximum(earlier, 0))[1:, 1:]
+    heirs = {new: colours[old] for new, old in zip(*best_matching(shared)) if shared[new, old]}
+    usual = palette(len(shared) + len(colours))
+    spare = cycle([colour for colour in usual if colour not in heirs.values()] or usual)
+    return [heirs.get(cluster) or next(spare) for cluster in range(len(shared))]
 
 
 def _natural(value: Any) -> tuple[float, str]:

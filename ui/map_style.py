@@ -40,7 +40,7 @@ class MapStyle:
 
     def renderer(self, layer: QgsVectorLayer) -> QgsCategorizedSymbolRenderer:
         categories = [
-            QgsRendererCategory(entry.value, _symbol(layer, entry), _label(entry))
+            QgsRendererCategory(entry.value, symbol_for(layer.geometryType(), entry), _label(entry))
             for entry in self.legend
         ]
         return QgsCategorizedSymbolRenderer(self.field, categories)
@@ -106,19 +106,21 @@ def _drawable(layer: QgsVectorLayer) -> bool:
 
 def _label(entry: Entry) -> str:
     # A print layout's legend would run whatever stands in [% %] as an expression.
-    return f"{entry.name} ({entry.size:,})".replace("[%", "[\u200b%")
+    return f"{entry.name} ({entry.size:,}){entry.note and ': '}{entry.note}".replace(
+        "[%", "[\u200b%"
+    )
 
 
-def _symbol(layer: QgsVectorLayer, entry: Entry) -> QgsSymbol:
+def symbol_for(geometry: QgsWkbTypes.GeometryType, entry: Entry) -> QgsSymbol:
     """Noise is grey and slight. NULL is hatched, dotted or hollow, so it is no mere colour."""
-    null, noise = entry.value is None, entry.colour == NOISE_COLOUR
+    null, noise = entry.value is None, not entry.is_cluster
     colour = NOISE_COLOUR if null else entry.colour
-    if layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry:
+    if geometry == QgsWkbTypes.GeometryType.PolygonGeometry:
         fill = "b_diagonal" if null else "solid"
         return QgsFillSymbol.createSimple(
             {"color": colour, "style": fill, "outline_color": _OUTLINE, "outline_width": "0.08"}
         )
-    if layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry:
+    if geometry == QgsWkbTypes.GeometryType.LineGeometry:
         width = "0.3" if null or noise else "0.7"
         return QgsLineSymbol.createSimple(
             {

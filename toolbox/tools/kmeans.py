@@ -15,6 +15,7 @@ class TOOL(ClusterTool):
     )
     takes_categories = False
     takes_any_distance = False
+    saves_model = True
 
     def further_options(self) -> Parameters:
         return [*shared.restarts(), shared.tolerance()]

@@ -13,6 +13,7 @@ class TOOL(ClusterTool):
         "The field clust_med is 1 for the medoids, and clust_dist is each feature's distance from "
         "its own. Past the memory limit, the medoids are chosen from samples."
     )
+    saves_model = True
 
     def further_options(self) -> Parameters:
         return [*shared.restarts(), shared.memory_limit()]

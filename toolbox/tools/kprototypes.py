@@ -16,6 +16,7 @@ class TOOL(ClusterTool):
         "distance from its cluster's prototype. With no numeric field, this is K-modes."
     )
     takes_any_distance = False
+    saves_model = True
 
     def further_options(self) -> Parameters:
         variant = choice(

@@ -31,9 +31,6 @@ class TOOL(Tool):
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:
-        from ...algorithms import prepare_frame
-
-        frame = run.read(run.chosen_fields(), run.progress.part(0, 0.2))
-        columns = prepare_frame(frame, run.settings, run.progress.part(0.2, 0.5)).to_frame()
+        columns = run.prepare(run.progress.part(0, 0.5))[1].to_frame()
         run.destinations.write_result(columns, None, run.progress.part(0.5, 1))
         return {}

@@ -3,7 +3,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .. import shared
-from ..definitions import advanced, field, layer_output
+from ..definitions import advanced, layer_output
 from ..tool import Parameters, Tool
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class TOOL(Tool):
     def parameters(self) -> Parameters:
         return [
             shared.input_layer(),
-            field("CLUSTER_FIELD", "Cluster field", "Numbers or names; -1 is noise.", "cluster"),
+            shared.cluster_field(),
             *advanced(shared.colours()),
             layer_output("OUTPUT", "Coloured", "A coloured copy. Skip it to recolour the input."),
         ]
