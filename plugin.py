@@ -5,6 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsApplication
 from qgis.gui import QgisInterface
 
+from .explorer.menu import Menu
 from .toolbox.provider import Provider
 
 
@@ -12,6 +13,7 @@ class AttributeClusterPlugin:
     def __init__(self, iface: QgisInterface | None) -> None:
         self.iface = iface
         self.provider: Provider | None = None
+        self.menu: Menu | None = None
 
     def initProcessing(self) -> None:
         if self.provider is None:
@@ -20,8 +22,11 @@ class AttributeClusterPlugin:
 
     def initGui(self) -> None:
         self.initProcessing()
+        self.menu = Menu(self.iface)
 
     def unload(self) -> None:
+        if self.menu is not None:
+            self.menu.remove()
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider("attrcluster")
-            self.provider = None
+        self.provider = self.menu = None

@@ -1,0 +1,1 @@
+"""The cluster explorer: a dock that previews a tool while its sliders move."""
