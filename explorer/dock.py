@@ -182,7 +182,7 @@ class Explorer(QgsDockWidget):
         if self.layer is not None and (preview := self.results.preview):
             clusters = preview.clusters
             self.layer.selectByIds(clusters.values.index[clusters.places == place].tolist())
-            self.overlay.highlight(place)
+            self.overlay.highlight(preview.legend, place)
 
     def _save(self, write_back: bool) -> None:
         if self.layer is not None and (preview := self.results.preview):

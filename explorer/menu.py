@@ -49,14 +49,14 @@ class Menu:
                 title, partial(self.open_model, _RESOURCES / "models" / f"{name}.model3")
             )
         iface.vectorMenu().addMenu(self.menu)
-        iface.addVectorToolBarIcon(self.open_action)
+        iface.addToolBarIcon(self.open_action)
 
     def remove(self) -> None:
         if self.explorer is not None:
             self.explorer.shut_down()
             self.iface.removeDockWidget(self.explorer)
             self.explorer.deleteLater()
-        self.iface.removeVectorToolBarIcon(self.open_action)
+        self.iface.removeToolBarIcon(self.open_action)
         self.iface.vectorMenu().removeAction(self.menu.menuAction())
         self.menu.deleteLater()
 

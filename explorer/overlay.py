@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from qgis.core import (
+    QgsCategorizedSymbolRenderer,
     QgsFeature,
     QgsFields,
+    QgsFillSymbol,
     QgsMapRendererParallelJob,
     QgsMapSettings,
     QgsMemoryProviderUtils,
+    QgsRenderContext,
     QgsVectorLayer,
 )
 from qgis.gui import QgsMapCanvas, QgsMapCanvasItem
@@ -19,6 +24,7 @@ from ..algorithms.progress import Progress
 from ..layers.compat import new_field
 from ..layers.source import Source
 from ..ui.clusters import Clusters
+from ..ui.legend import Entry
 from ..ui.map_style import MapStyle
 
 
@@ -37,9 +43,21 @@ def preview_layer(
         for feature in shapes[part]:
             feature.setAttributes([values[places[feature.id()]]])
         layer.dataProvider().addFeatures(shapes[part])
-    layer.setRenderer(MapStyle("cluster", clusters.legend).renderer(layer))
+    layer.setRenderer(_renderer(layer, clusters.legend))
     layer.moveToThread(QCoreApplication.instance().thread())
     return layer
+
+
+def _renderer(layer: QgsVectorLayer, legend: Sequence[Entry]) -> QgsCategorizedSymbolRenderer:
+    renderer = MapStyle("cluster", legend).renderer(layer)
+    for symbol in renderer.symbols(QgsRenderContext()):
+        if isinstance(symbol, QgsFillSymbol):  # outlines take most of the time to draw
+            symbol.symbolLayer(0).setStrokeStyle(Qt.PenStyle.NoPen)
+    return renderer
+
+
+def _paled(colour: str) -> str:
+    return QColor(*(205 + part * 50 // 255 for part in QColor(colour).getRgb()[:3])).name()
 
 
 class _Picture(QgsMapCanvasItem):
@@ -64,14 +82,14 @@ class Overlay(QObject):
         self.layer = layer
         self.redraw()
 
-    def highlight(self, chosen: int) -> None:
-        """Fade all but one entry of the legend, since the preview hides the selection."""
+    def highlight(self, legend: Sequence[Entry], chosen: int) -> None:
+        """Pale all but one entry, since the preview hides the selection; with -1, none."""
         if self.layer is not None:
-            renderer = self.layer.renderer()
-            for place, category in enumerate(renderer.categories()):
-                symbol = category.symbol().clone()
-                symbol.setOpacity(1 if place == chosen else 0.15)
-                renderer.updateCategorySymbol(place, symbol)
+            paled = [
+                e if chosen in (place, -1) else e._replace(colour=_paled(e.colour))
+                for place, e in enumerate(legend)
+            ]
+            self.layer.setRenderer(_renderer(self.layer, paled))
             self.redraw()
 
     def redraw(self) -> None:

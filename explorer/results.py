@@ -54,17 +54,17 @@ class ShareBar(QWidget):
 
 class Results(QWidget):
     picked = pyqtSignal(int)
-    """With the cluster's place in the legend."""
+    """With the cluster's place in the legend, or -1 when a second click lets it go."""
 
     def __init__(self) -> None:
         super().__init__()
         self.preview: Preview | None = None
+        self.chosen = -1
         self.bar = ShareBar()
         self.status = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
         self.list = QTreeWidget(rootIsDecorated=False)
         self.list.setHeaderLabels([tr("Cluster"), tr("Features"), tr("Description")])
         self.list.itemClicked.connect(self._pick)
-        self.list.itemActivated.connect(self._pick)
         self.profile = QTreeWidget(rootIsDecorated=False)
         self.profile.setHeaderLabels([tr("Field"), tr("Cluster"), tr("All")])
         both = QSplitter(Qt.Orientation.Vertical)
@@ -78,7 +78,7 @@ class Results(QWidget):
         self.show_message("")
 
     def show_message(self, text: str) -> None:
-        self.preview, self.bar.shares = None, {}
+        self.preview, self.bar.shares, self.chosen = None, {}, -1
         self.status.setText(text)
         self.list.clear()
         self.profile.hide()
@@ -108,9 +108,11 @@ class Results(QWidget):
         if self.preview is None:
             return
         clusters, place = self.preview.clusters, item.data(0, Qt.ItemDataRole.UserRole)
+        place = self.chosen = -1 if place == self.chosen else place
+        item.setSelected(place >= 0)
         self.profile.clear()
-        self.profile.setVisible(clusters.legend[place].is_cluster)
-        if clusters.legend[place].is_cluster:
+        self.profile.setVisible(0 <= place < len(clusters.entries))
+        if not self.profile.isHidden():
             for trait in sorted(
                 clusters.profile.traits, key=lambda trait: -abs(trait.scores[place])
             ):

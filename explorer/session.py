@@ -28,7 +28,7 @@ from ..ui.legend import Entry, inherited_colours
 from ..ui.translation import translated
 from .overlay import preview_layer
 
-_SILHOUETTE_ROWS = 3200
+_SILHOUETTE_ROWS = 1500
 _PROFILE_ROWS = 10_000
 
 

@@ -17,7 +17,13 @@ from .read import read_frame
 from .source import Source
 from .threads import LayerHandle
 
-_PLAIN_TYPES = (ogr.OFTInteger, ogr.OFTInteger64, ogr.OFTReal, ogr.OFTString)
+_KINDS: dict[tuple[int, int], type] = {
+    (ogr.OFTInteger, ogr.OFSTNone): float,
+    (ogr.OFTInteger, ogr.OFSTInt16): float,
+    (ogr.OFTInteger64, ogr.OFSTNone): float,
+    (ogr.OFTReal, ogr.OFSTNone): float,
+    (ogr.OFTString, ogr.OFSTNone): object,
+}
 
 
 def read_quickly(
@@ -63,12 +69,8 @@ def read_columns(
     table = dataset and dataset.GetLayerByName(place.table)
     if not (hasattr(table, "GetArrowStreamAsNumPy") and table.GetFIDColumn()):  # GDAL 3.6; no view
         return None
-    plain = [
-        f.GetName()
-        for f in table.schema
-        if f.GetType() in _PLAIN_TYPES and f.GetSubType() == ogr.OFSTNone
-    ]
-    wanted = [name for name in plain if name in names]
+    kinds = {f.GetName(): _KINDS.get((f.GetType(), f.GetSubType())) for f in table.schema}
+    wanted = [name for name, kind in kinds.items() if kind and name in names]
     if len(wanted) < len(set(names)):
         return None
     table.SetIgnoredFields(
@@ -76,11 +78,7 @@ def read_columns(
     )
 
     ids, done = np.empty(count, np.int64), 0
-    columns = {
-        f.GetName(): np.empty(count, object if f.GetType() == ogr.OFTString else float)
-        for f in table.schema
-        if f.GetName() in wanted
-    }
+    columns: dict[str, Array] = {name: np.empty(count, kinds[name]) for name in wanted}
     for batch in table.GetArrowStreamAsNumPy(["MAX_FEATURES_IN_BATCH=20000"]):
         progress.reach(min(done / max(count, 1), 1))
         rows = slice(done, done + len(batch[table.GetFIDColumn()]))

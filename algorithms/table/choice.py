@@ -82,6 +82,8 @@ def require_field(name: str, available: Sequence[str], parameter: str) -> None:
 
 def matching_field(name: str, available: Sequence[str]) -> str:
     """The one field whose name differs from `name` only in case or spaces, if it has no equal."""
+    if name in available:
+        return name
     alike = [other for other in available if key_of(other) == key_of(name)]
     return alike[0] if len(alike) == 1 else name
 
