@@ -12,6 +12,7 @@ from .methods.hierarchical import hierarchical
 from .methods.kmedoids import kmedoids
 from .methods.kprototypes import kmeans, kprototypes
 from .methods.optics import optics
+from .methods.twostep import twostep
 from .pipeline import Result, cluster
 from .prepare.prepared import prepare_frame
 from .prepare.settings import Settings
@@ -33,4 +34,5 @@ __all__ = [
     "kprototypes",
     "optics",
     "prepare_frame",
+    "twostep",
 ]

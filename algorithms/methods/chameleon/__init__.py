@@ -1,0 +1,1 @@
+"""The parts of Chameleon (Karypis, Han and Kumar, 1999)."""

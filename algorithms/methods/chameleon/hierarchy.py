@@ -1,0 +1,69 @@
+"""From a graph to clusters: how fine the sub-clusters are, and where the merging stops."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import count, filterfalse
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Array
+from ...progress import Progress
+from ..trees.tree import Tree
+from .bisection import sub_clusters
+from .graph import NEIGHBOURS, Graph
+from .merging import labels_of, merge
+
+_SIZE_PER_ROOT = 3.4
+_PARTS_PER_CLUSTER = 2
+_NEGLIGIBLE = 0.03  # lower scores all mean the same: not joined
+_LEAST_DROP = 1.5  # without a fall by this factor, there is one cluster
+
+
+class Partition(NamedTuple):
+    part_of_row: Array
+    cluster_of_part: Array
+
+    @property
+    def labels(self) -> Array:
+        return self.cluster_of_part[self.part_of_row]
+
+
+def chameleon(graph: Graph, clusters: int, progress: Progress) -> Partition:
+    """Exactly that many `clusters`, or for 0 as many as there are when the score drops.
+
+    The sub-clusters are halved, level by level, until there are enough of them to merge.
+    """
+    rows = len(graph.neighbours)
+    coarsest = min(_SIZE_PER_ROOT * rows**0.5, rows / 4)
+
+    @cache
+    def parts_at(level: int) -> list[Array]:
+        return sub_clusters(graph.edges, max(coarsest / 2**level, 1), progress)
+
+    @cache
+    def tree_at(level: int) -> Tree:
+        return merge(graph, parts_at(level), progress.part(1 - 0.5**level, 1 - 0.5 ** (level + 1)))
+
+    def too_coarse(level: int) -> bool:
+        return len(parts_at(level)) < min(_PARTS_PER_CLUSTER * clusters, rows)
+
+    if not clusters:
+        for level in count():
+            clusters = clusters_at_drop(tree_at(level).heights)
+            # The scores of sub-clusters that are smaller than a neighbourhood are mere chance.
+            if not too_coarse(level) or coarsest / 2 ** (level + 1) < NEIGHBOURS:
+                break
+    level = next(filterfalse(too_coarse, count()))
+    return Partition(labels_of(parts_at(level)), tree_at(level).cut(clusters))
+
+
+def clusters_at_drop(scores: Array) -> int:
+    """How many clusters there are before the merge that lowers the least score so far the most.
+
+    A score of 1 means as well joined as the clusters are inside, so higher ones count as 1.
+    """
+    least = np.minimum.accumulate(np.append(1, scores)).clip(_NEGLIGIBLE)
+    drops = np.append(least[:-1] / least[1:], _LEAST_DROP)
+    return len(drops) - int(drops.argmax())
