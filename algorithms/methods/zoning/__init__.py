@@ -1,0 +1,1 @@
+"""The steps that divide a graph of neighbours into regions."""
