@@ -1,0 +1,37 @@
+"""Reading the shapes that decide which features are neighbours."""
+
+from __future__ import annotations
+
+import pandas as pd
+from qgis.core import QgsGeometry, QgsProcessingFeatureSource, QgsWkbTypes
+
+from ..algorithms.progress import Progress
+from ..algorithms.space.geography.adjacency import Neighbours, Shapes
+from ..algorithms.space.geography.outlines import Outlines
+from .locations import geometries, read_locations
+
+_PLAIN_POLYGONS = (QgsWkbTypes.Type.Polygon, QgsWkbTypes.Type.MultiPolygon)
+
+
+def read_shapes(
+    source: QgsProcessingFeatureSource, ids: pd.Index, rule: Neighbours, progress: Progress
+) -> Shapes:
+    """Outlines if `rule` needs them and every geometry is a polygon; centroids otherwise."""
+    if rule not in (Neighbours.QUEEN, Neighbours.ROOK):
+        return read_locations(source, ids, progress)
+    polygons: list[bytes | None] = [None] * len(ids)
+    for row, geometry in geometries(source, ids, progress):
+        if geometry.type() != QgsWkbTypes.GeometryType.PolygonGeometry:
+            return read_locations(source, ids, progress)
+        polygons[row] = _plain_wkb(geometry)
+    return Outlines.from_wkb(progress.unmetered().each(polygons), source.sourceCrs().isGeographic())
+
+
+def _plain_wkb(polygon: QgsGeometry) -> bytes:
+    """Without curves, Z or M."""
+    if polygon.wkbType() in _PLAIN_POLYGONS:
+        return bytes(polygon.asWkb())
+    plain = QgsGeometry.collectGeometry(
+        [QgsGeometry.fromPolygonXY(part.asPolygon()) for part in polygon.asGeometryCollection()]
+    )
+    return bytes(plain.asWkb())
