@@ -12,15 +12,18 @@ from .methods.hierarchical import hierarchical
 from .methods.kmedoids import kmedoids
 from .methods.kprototypes import kmeans, kprototypes
 from .methods.optics import optics
+from .methods.regions import regions
 from .methods.twostep import twostep
 from .pipeline import Result, cluster
 from .prepare.prepared import prepare_frame
 from .prepare.settings import Settings
 from .progress import Cancelled, Progress
+from .space.geography.outlines import Outlines
 
 __all__ = [
     "Cancelled",
     "InputError",
+    "Outlines",
     "Progress",
     "Result",
     "Settings",
@@ -34,5 +37,6 @@ __all__ = [
     "kprototypes",
     "optics",
     "prepare_frame",
+    "regions",
     "twostep",
 ]

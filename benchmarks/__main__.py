@@ -6,7 +6,16 @@ from pathlib import Path
 
 from attrcluster.scripts import headless
 
-SUITES = ["partitioning", "hierarchical", "density", "quality"]
+SUITES = [
+    "partitioning",
+    "hierarchical",
+    "density",
+    "assessment",
+    "twostep",
+    "regions",
+    "tools",
+    "quality",
+]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="./dev bench", description="Prints Markdown tables.")

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import pandas as pd
-from qgis.core import QgsGeometry, QgsProcessingFeatureSource, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsWkbTypes
 
 from ..algorithms.progress import Progress
 from ..algorithms.space.geography.adjacency import Neighbours, Shapes
 from ..algorithms.space.geography.outlines import Outlines
 from .locations import geometries, read_locations
+from .source import Source
 
 _PLAIN_POLYGONS = (QgsWkbTypes.Type.Polygon, QgsWkbTypes.Type.MultiPolygon)
 
 
-def read_shapes(
-    source: QgsProcessingFeatureSource, ids: pd.Index, rule: Neighbours, progress: Progress
-) -> Shapes:
+def read_shapes(source: Source, ids: pd.Index, rule: Neighbours, progress: Progress) -> Shapes:
     """Outlines if `rule` needs them and every geometry is a polygon; centroids otherwise."""
     if rule not in (Neighbours.QUEEN, Neighbours.ROOK):
         return read_locations(source, ids, progress)
@@ -24,7 +23,7 @@ def read_shapes(
         if geometry.type() != QgsWkbTypes.GeometryType.PolygonGeometry:
             return read_locations(source, ids, progress)
         polygons[row] = _plain_wkb(geometry)
-    return Outlines.from_wkb(progress.unmetered().each(polygons), source.sourceCrs().isGeographic())
+    return Outlines.from_wkb(progress.unmetered().each(polygons), source.crs.isGeographic())
 
 
 def _plain_wkb(polygon: QgsGeometry) -> bytes:

@@ -10,6 +10,7 @@ from qgis.core import QgsFeatureRequest, QgsGeometry
 
 from ..algorithms.arrays import Array
 from ..algorithms.progress import Progress
+from ..algorithms.space.geography.sphere import on_unit_sphere
 from .source import Source
 
 
@@ -38,15 +39,6 @@ def geometries(
             geometry = feature.geometry()
             if row >= 0 and not geometry.isEmpty():
                 yield row, geometry
-
-
-def on_unit_sphere(degrees: Array) -> Array:
-    """Rows of (longitude, latitude) as rows of (x, y, z)."""
-    longitude, latitude = np.radians(degrees).T
-    from_axis = np.cos(latitude)
-    return np.column_stack(
-        [from_axis * np.cos(longitude), from_axis * np.sin(longitude), np.sin(latitude)]
-    )
 
 
 def _centroid(geometry: QgsGeometry) -> tuple[float, float]:

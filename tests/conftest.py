@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import qgis.utils
 from hypothesis import settings
-from qgis.core import QgsApplication, QgsProject, QgsVectorLayer
+from qgis.core import QgsApplication, QgsProject, QgsSettings, QgsVectorLayer
 from qgis.PyQt import sip
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -21,6 +21,8 @@ spec.loader.exec_module(sys.modules["attrcluster"])
 def pytest_configure():
     """Runs once pytest-qgis has started QGIS."""
     sys.path.append(str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins"))
+    QgsSettings().setValue("locale/overrideFlag", True)  # in the throwaway profile of the tests
+    QgsSettings().setValue("locale/userLocale", "en")
     qgis.utils.iface = None  # as under qgis_process, rather than the stand-in of pytest-qgis
 
 

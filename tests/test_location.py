@@ -54,3 +54,11 @@ def test_features_without_a_place():
         **NUMERIC,
         LOCATION_WEIGHT=0.5,
     )
+
+
+def test_the_report_says_how_fragmented_the_map_is(tmp_path):
+    strip = [f"POLYGON(({n} 0,{n + 1} 0,{n + 1} 1,{n} 1,{n} 0))" for n in range(6)]
+    layer = make_layer({"x": [0, 0, 9, 9, 9, 0]}, strip, "Polygon")
+    run("kmeans", layer, NUMERIC_FIELDS=["x"], CLUSTERS=2, REPORT=tmp_path / "r.html")
+    text = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "2 clusters form 3 separate patches. 60% of" in text and "would give 50%" in text

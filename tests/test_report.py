@@ -41,6 +41,8 @@ class Report(HTMLParser):
         ("optics", "Reachability"),
         ("hdbscan", "k-distance"),
         ("denclue", "k-distance"),
+        ("twostep", "Silhouette"),
+        ("regions", "Silhouette"),
     ],
 )
 def test_every_method_has_a_self_contained_report_in_the_maps_colours(tool, chart, tmp_path):

@@ -7,10 +7,14 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from qgis.core import QgsWkbTypes
 
 from ...algorithms.arrays import Array
+from ...algorithms.assess.fragmentation import fragmentation
 from ...algorithms.assess.validity import Validity, flat_view
 from ...algorithms.progress import Progress
+from ...algorithms.space.geography.adjacency import Neighbours
+from ...layers.adjacency import read_shapes
 from ...layers.names import feature_names
 from ...layers.source import Source
 from ..clusters import Clusters
@@ -59,7 +63,7 @@ def cluster_page(
     if validity is not None:
         _profiles(page, clusters)
         _typical(page, clusters, validity, source)
-        progress.reach(0.8)
+        _patches(page, clusters, source, progress.part(0.7, 0.8))
         _quality(page, clusters, validity)
         progress.reach(0.9)
         _view(page, clusters)
@@ -124,6 +128,27 @@ def _typical(page: Page, clusters: Clusters, validity: Validity, source: Source)
             for e, some in zip(entries, typical)
         ],
     )
+
+
+def _patches(page: Page, clusters: Clusters, source: Source, progress: Progress) -> None:
+    if source.wkb_type == QgsWkbTypes.Type.NoGeometry:
+        return
+    ids, title = clusters.prepared.index[clusters.prepared.rows], tr("How fragmented is the map?")
+    if len(ids) > MOST_FEATURES:
+        page.section(
+            title, tr("It is not measured past {count:,} features.").format(count=MOST_FEATURES)
+        )
+        return
+    shapes = read_shapes(source, ids, Neighbours.QUEEN, progress.part(0, 0.5))
+    if found := fragmentation(shapes, clusters.labels, progress.part(0.5, 1)):
+        page.section(
+            title, tr("For fewer patches, raise the weight of location, or use the Regions tool.")
+        )
+        sentence = tr(
+            "The {clusters} clusters form {patches:,} separate patches. {alike:.0%} of neighbouring "
+            "pairs are in the same cluster, where chance would give {by_chance:.0%}."
+        )
+        page.text(sentence.format(clusters=len(clusters.entries), **found._asdict()))
 
 
 def _quality(page: Page, clusters: Clusters, validity: Validity) -> None:
