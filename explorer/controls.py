@@ -44,7 +44,7 @@ class Controls(QWidget):
         self.sliders: dict[str, QSlider] = {}
         self.rows: dict[str, tuple[QLabel, QSlider, QLabel]] = {}
         titles = {
-            "CLUSTERS": tr("Clusters"),
+            "CLUSTERS": tr("Clusters, k"),
             "BETA": tr("Binary, β"),
             "GAMMA": tr("Types, γ"),
             "EPS": tr("Radius, ε"),

@@ -24,6 +24,7 @@ from .destination import Place
 from .write import write_error
 
 _ROWS_PER_STEP = 2000
+_WIDE_TYPES = ("int4", "int", "integer", "double precision", "float", "text")
 
 
 class Edit:
@@ -32,7 +33,7 @@ class Edit:
     def __init__(self, layer: QgsVectorLayer, names: list[str], columns: pd.DataFrame) -> None:
         self.layer, self.names, self.columns = layer, names, columns
         self.added: list[QgsField] = [
-            field_for(name, columns.iloc[:, place])
+            _native(field_for(name, columns.iloc[:, place]), layer)
             for place, name in enumerate(names)
             if name not in layer.fields().names()
         ]
@@ -149,6 +150,11 @@ class ProviderEdit(Edit):
             places = (provider.fields().indexOf(field.name()) for field in self.added)
             provider.deleteAttributes([place for place in places if place >= 0])
         self._finish()
+        if provider and self.added and self.added[0].name() in self.layer.fields().names():
+            # A database's provider remembers the columns that the rollback took away.
+            self.layer.setDataSource(
+                self.layer.source(), self.layer.name(), self.layer.providerType()
+            )
 
     def _finish(self) -> None:
         self.transaction, self.begun = None, False
@@ -166,6 +172,16 @@ class ProviderEdit(Edit):
         provider = self.layer.dataProvider()
         if not done or provider.hasErrors():  # OGR reports some failed rows only this way
             raise write_error("UPDATE_INPUT", " ".join(provider.errors()[:1]))
+
+
+def _native(field: QgsField, layer: QgsVectorLayer) -> QgsField:
+    """A database adds a column by its own name for the type."""
+    names = [k.mTypeName for k in layer.dataProvider().nativeTypes() if k.mType == field.type()]
+    if names and layer.providerType() not in ("ogr", "memory"):
+        field.setTypeName(next((n for n in names if n in _WIDE_TYPES), names[0]))
+        field.setLength(-1)
+        field.setPrecision(-1)
+    return field
 
 
 def _holds_attributes(file: Path, main: Path) -> bool:

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
+from osgeo import gdal
 from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSink,
     QgsFields,
 )
+from qgis.PyQt import sip
 
 from ..algorithms.arrays import chunks
 from ..algorithms.messages import InputError
@@ -87,13 +90,27 @@ def table_features(table: pd.DataFrame) -> Iterator[list[QgsFeature]]:
         yield features
 
 
-def fill(sink: QgsFeatureSink, features: Batches, parameter: str) -> None:
-    for batch in features:
-        added = sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert)
-        if not (added[0] if isinstance(added, tuple) else added):
+def fill_and_close(sink: QgsFeatureSink, features: Batches, parameter: str) -> None:
+    # Some formats fail on a full disk with only a word to GDAL's error handler.
+    failures: list[str] = []
+
+    def note(level: int, _: int, text: str) -> None:
+        if level >= gdal.CE_Failure and re.search("writ|disk|space", text, re.IGNORECASE):
+            failures.append(text)
+
+    gdal.PushErrorHandler(note)
+    try:
+        for batch in features:
+            added = sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert)
+            if failures or not (added[0] if isinstance(added, tuple) else added):
+                raise write_error(parameter, sink.lastError() or "".join(failures[:1]))
+        if not sink.flushBuffer():
             raise write_error(parameter, sink.lastError())
-    if not sink.flushBuffer():
-        raise write_error(parameter, sink.lastError())
+    finally:
+        sip.delete(sink)  # closes the file, and commits without saying whether that worked
+        gdal.PopErrorHandler()
+    if failures:
+        raise write_error(parameter, failures[0])
 
 
 def write_error(parameter: str, reason: str) -> InputError:

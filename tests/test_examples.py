@@ -1,7 +1,13 @@
 """The example models, and the examples in the manual."""
 
+import re
+import shutil
+from pathlib import Path
+
+import build_reference
 import processing
-from qgis.core import QgsProcessingModelAlgorithm
+from qgis.core import QgsApplication, QgsProcessingModelAlgorithm
+from qgis.PyQt.QtCore import QUrl
 from support import ROOT, SAMPLE, SAMPLE_ROLES, Log, drawn, opened, table_of
 
 
@@ -41,3 +47,28 @@ def test_compare_methods(tmp_path):
     outputs = run_model("compare_methods", tmp_path, CLUSTERS=4)
     assert opened(outputs["Ward"]).renderer().classAttribute() == "ward"
     assert "Agreement with cluster" in outputs["Report"].read_text(encoding="utf-8")
+
+
+def test_the_tool_reference_is_up_to_date():
+    assert build_reference.PAGE.read_text(encoding="utf-8") == build_reference.reference(), (
+        "./dev docs"
+    )
+
+
+def test_the_python_examples_of_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLE, tmp_path)
+    page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    assert table_of(tmp_path / "next.gpkg").cluster.equals(
+        table_of(tmp_path / "clusters.gpkg").cluster
+    )
+    assert names["result"].labels.tolist() == [1, 1, 1, 2, 2]
+
+
+def test_the_help_button_leads_to_the_tools_own_page():
+    for tool in QgsApplication.processingRegistry().providerById("attrcluster").algorithms():
+        page = Path(QUrl(tool.helpUrl()).toLocalFile()).read_text(encoding="utf-8")
+        assert tool.id() in page and all(p.name() in page for p in tool.parameterDefinitions())

@@ -2,6 +2,8 @@
 
 import configparser
 import os
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import ROOT, SAMPLE, SAMPLE_ROLES, drawn, opened, table_of
+from support import ROOT, SAMPLE, drawn, opened, table_of
 
 
 def call(*command, cwd, **environment):
@@ -64,13 +66,14 @@ def test_qgis_process_runs_the_installed_plugin(way, archive, repository, tmp_pa
     else:
         call("git", "clone", repository, plugins / name, cwd=tmp_path)
     qgis_process(tmp_path, "plugins", "enable", name)
-    shutil.copy(SAMPLE, tmp_path / "in.gpkg")
-    command = ["run", "attrcluster:kprototypes", "--", "INPUT=in.gpkg", "CLUSTERS=13"]
-    command += [f"{role}={';'.join(fields)}" for role, fields in SAMPLE_ROLES.items()]
-    qgis_process(tmp_path, *command, "OUTPUT=out.gpkg" if way == "zip" else "UPDATE_INPUT=true")
-    result = tmp_path / ("out.gpkg" if way == "zip" else "in.gpkg")
-    assert table_of(result).cluster.isin(range(1, 14)).sum() == 437
-    assert len(set(drawn(opened(result)))) == 13
+    shutil.copy(SAMPLE, tmp_path)
+    page = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    example = re.search(r"^qgis_process (run .*?)```", page, re.DOTALL | re.MULTILINE)[1]
+    command = shlex.split(example.replace("\\\n", ""))  # the manual's own
+    qgis_process(tmp_path, *command, *["UPDATE_INPUT=true"] * (way == "clone"))
+    result = tmp_path / ("clusters.gpkg" if way == "zip" else "midwest.gpkg")
+    assert table_of(result).cluster.isin(range(1, 7)).sum() == 437
+    assert len(set(drawn(opened(result)))) == 6
 
 
 def test_pip_gives_the_algorithms_without_qgis(repository, tmp_path):

@@ -86,8 +86,8 @@ def test_descriptions_go_in_the_report_the_legend_the_centres_and_a_field(tmp_pa
         REPORT=tmp_path / "r.html",
     )
     first, second = table_of(outcome["CENTERS"]).clust_desc
-    assert set(first.split(", ")) == {"high maize", "never metro", "all plains (land)"}
-    assert set(second.split(", ")) == {"low maize", "all metro", "mostly hills (land)"}
+    assert set(first.split("; ")) == {"high maize", "never metro", "all plains (land)"}
+    assert set(second.split("; ")) == {"low maize", "all metro", "mostly hills (land)"}
     assert outcome.table.clust_desc.tolist() == [first] * 4 + [second] * 3
     assert outcome.layer.renderer().categories()[0].label() == f"Cluster 1 (4): {first}"
     text = Report(tmp_path / "r.html").text

@@ -1,15 +1,13 @@
-import importlib.util
 import json
 from string import Formatter
 
 import pytest
+import texts
 from attrcluster.ui import translation
 from qgis.core import QgsApplication, QgsSettings
 from qgis.PyQt.QtCore import QLocale
-from support import NUMERIC, ROOT, mixed, refused, run
+from support import NUMERIC, mixed, refused, run
 
-spec = importlib.util.spec_from_file_location("texts", ROOT / "scripts" / "texts.py")
-spec.loader.exec_module(texts := importlib.util.module_from_spec(spec))
 CHINESE = json.loads(texts.CATALOGUE.read_bytes())
 
 

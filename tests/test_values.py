@@ -1,7 +1,16 @@
 """Values as people have them give the clean table's result."""
 
+import contextlib
+
 import numpy as np
+import pandas as pd
 import pytest
+from attrcluster.algorithms import InputError
+from attrcluster.algorithms.progress import SILENT
+from attrcluster.algorithms.table.cells import Cells
+from attrcluster.algorithms.table.numbers import both_readings
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from qgis.PyQt.QtCore import QDate
 from support import MIN_MAX, ROLES, UNSCALED, Z_SCORE, mixed, refused, run, same_partition, table_of
 
@@ -248,3 +257,18 @@ def test_empty_and_constant_fields_are_left_out(scaling):
     assert outcome.table.equals(run("kprototypes", table, **ROLES, **options).table)
     assert all(outcome.warned(name, "left out") for name in ["none", "same", "all_yes", "one_kind"])
     refused(["none", "same"], "kprototypes", table, NUMERIC_FIELDS=["none", "same"])
+
+
+@given(st.floats(-1e12, 1e12), st.sampled_from(["", ",", " ", "'"]), st.booleans())
+def test_any_number_survives_any_convention(number, group, comma):
+    text = f"{number:,.2f}".replace(",", group)
+    text = text.translate(str.maketrans(".,", ",.")) if comma else text
+    assert both_readings(text)[comma] == float(f"{number:.2f}")
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text("0123456789.,-+e%() '/:年٣²\0$_", max_size=8), min_size=1, max_size=3))
+def test_any_text_is_a_number_a_gap_or_a_clear_error(texts):
+    with contextlib.suppress(InputError):
+        values = Cells("v", pd.Series(texts, dtype=object), (), SILENT).numbers(0)[0]
+        assert len(values) == len(texts) and not np.isinf(values).any()

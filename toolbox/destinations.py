@@ -19,7 +19,6 @@ from qgis.core import (
     QgsVectorLayer,
     QgsWkbTypes,
 )
-from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QSaveFile
 
 from ..algorithms.messages import InputError
@@ -30,7 +29,7 @@ from ..layers.write import (
     container_options,
     extended_features,
     fid_is_a_key,
-    fill,
+    fill_and_close,
     table_features,
     with_columns,
     write_error,
@@ -172,24 +171,21 @@ class Destinations:
         except QgsProcessingException as error:
             raise write_error(name, str(error)) from None
         try:
-            try:
-                fill(sink, features, name)
-            finally:
-                sip.delete(sink)  # closes the file, and commits without saying whether that worked
+            fill_and_close(sink, features, name)
             return self._reopened(name, count)
         except BaseException:
             place.discard()
             raise
 
     def _reopened(self, name: str, count: int) -> QgsVectorLayer | None:
-        """The layer as it was really written; None for a format that QGIS cannot read back."""
+        """The layer as it was really written; None if it is empty and unreadable."""
         place, uri = self.places[name], self.written[name]
         if place.path is None:
             layer = QgsProcessingUtils.mapLayerFromString(uri, self.context)
         else:
             layer = QgsVectorLayer(uri, name, "ogr", QgsVectorLayer.LayerOptions(False))
         if layer is None or not layer.isValid():
-            if place.is_container or place.is_dbf:
+            if place.path is not None and count:
                 raise write_error(name, "")
             return None
         if place.path is not None and 0 <= layer.featureCount() < count:

@@ -72,7 +72,7 @@ def _cleaning() -> Parameters:
         ),
         fields(
             "RATIO_FIELDS",
-            "Ratio fields (logged)",
+            "Ratio fields (log-transformed)",
             "Numeric fields where doubling matters more than adding, such as population.",
         ),
         per_field(

@@ -15,7 +15,7 @@ _VERY = 1.5  # standard deviations
 def describe(
     profile: Profile, cluster: int, aliases: Mapping[str, str], traits: int = SHORT
 ) -> str:
-    """Such as "high corn and soybean, rarely metro, mostly plains (land form)"."""
+    """Such as "high corn and soybean; rarely metro; mostly plains (land form)"."""
     by_phrase: dict[str, list[str]] = {}
     for trait in profile.leading(cluster, traits):
         name = aliases.get(trait.field, trait.field)
@@ -23,7 +23,7 @@ def describe(
             name if trait.level is None else f"{trait.level} ({name})"
         )
     phrases = (phrase.format(what=_listed(names)) for phrase, names in by_phrase.items())
-    return tr(", ").join(phrases) or tr("close to the average in every field")
+    return tr("; ").join(phrases) or tr("close to the average in every field")
 
 
 def _phrase(trait: Trait, cluster: int) -> str:

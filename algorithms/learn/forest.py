@@ -46,7 +46,8 @@ class Forest:
         for tree, unseen in self.trees:
             if len(unseen):
                 votes[unseen] += tree.predict_proba(self.design.matrix[unseen])
-        return float((votes.argmax(axis=1) == self.classes)[votes.any(axis=1)].mean())
+        judged = votes.any(axis=1)
+        return float((votes.argmax(axis=1) == self.classes)[judged].sum() / max(judged.sum(), 1))
 
     def importances(self, progress: Progress) -> pd.Series:
         """The mean over trees of the rise in out-of-bag error when a field is shuffled whole."""

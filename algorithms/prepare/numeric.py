@@ -68,7 +68,7 @@ def fit_numeric_term(
         pieces = (values[part] - centre for part in row_blocks(*values.shape))
         covariance = np.asarray(sum(piece.T @ piece for piece in pieces)) / (len(values) - 1)
         if variance is None:  # whitening must not mistake a small unit for a redundant field
-            units = np.sqrt(np.diag(covariance))
+            units = np.sqrt(np.maximum(np.diag(covariance), 1e-150))
             spreads, axes = _principal_axes(covariance / np.outer(units, units), 1.0)
             axes = axes / units[:, None]
         else:

@@ -145,8 +145,9 @@ def _patches(page: Page, clusters: Clusters, source: Source, progress: Progress)
             title, tr("For fewer patches, raise the weight of location, or use the Regions tool.")
         )
         sentence = tr(
-            "The {clusters} clusters form {patches:,} separate patches. {alike:.0%} of neighbouring "
-            "pairs are in the same cluster, where chance would give {by_chance:.0%}."
+            "The {clusters} clusters form {patches:,} separate patches. {alike:.0%} of "
+            "neighbouring pairs are in the same cluster, where "
+            "chance would give {by_chance:.0%}."
         )
         page.text(sentence.format(clusters=len(clusters.entries), **found._asdict()))
 

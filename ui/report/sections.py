@@ -45,7 +45,7 @@ def add_choice(page: Page, choice: Choice) -> None:
         [cell(value, shade(0.5 / rank if rank <= 4 else 0)) for value in (k, rank, *values)]
         for (k, *values), rank in zip(table.itertuples(), choice.table["rank"])
     )
-    page.table(["k", tr("Rank"), *table], rows)
+    page.table(["k", tr("Place"), *table], rows)
 
 
 def add_sweep(page: Page, grid: pd.DataFrame, features: int, clusters: int) -> None:
@@ -123,7 +123,7 @@ def add_rules(page: Page, rules: Sequence[tuple[Entry, str, int, float]]) -> Non
         tr("From a shallow decision tree. Each feature meets exactly one rule."),
     )
     rows = ([named(entry), text, count, percent(right)] for entry, text, count, right in rules)
-    page.table([tr("Cluster"), tr("If"), tr("Features"), tr("Right")], rows)
+    page.table([tr("Cluster"), tr("If"), tr("Features"), tr("Correct")], rows)
 
 
 def add_field_tree(page: Page, fields: FieldTree, min_similarity: float) -> None:
