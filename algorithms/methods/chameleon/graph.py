@@ -33,10 +33,12 @@ def neighbour_graph(distinct: Distinct, progress: Progress) -> Graph:
     # On a small table, ten neighbours would reach into other clusters.
     count = min(NEIGHBOURS, max(2, int(size**0.5)))
     found = nearest(space, count + 1, progress.part(0, 0.7))
+    progress.check()
     distances = np.sqrt(found.dissimilarity[:, 1:])
     usual = np.median(distances.mean(axis=1)) or 1.0
 
     def weighted(first: Array, second: Array, distance: Array) -> sparse.csr_matrix:
+        progress.check()
         # Nearly exponential, but never 0, so that remote groups still differ in remoteness.
         likeness = (1 + np.minimum(distance / usual, 1e12) / _DECAY) ** -_DECAY
         copies = np.sqrt(distinct.counts[first] * distinct.counts[second].astype(float))

@@ -15,7 +15,7 @@ from .bisection import sub_clusters
 from .graph import NEIGHBOURS, Graph
 from .merging import labels_of, merge
 
-_SIZE_PER_ROOT = 3.4
+_SIZE_PER_ROOT = 3.4  # a sub-cluster's most rows, over the root of all rows
 _PARTS_PER_CLUSTER = 2
 _NEGLIGIBLE = 0.03  # lower scores all mean the same: not joined
 _LEAST_DROP = 1.5  # without a fall by this factor, there is one cluster
