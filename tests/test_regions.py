@@ -221,6 +221,16 @@ def test_collinear_and_duplicate_points(rule):
     assert len(stack) < 600 and contiguous(np.zeros(500), matrix_of(stack, 500))
 
 
+@given(seeds, st.integers(0, 14), st.sampled_from([2, 3]))
+def test_nearly_degenerate_points_stay_connected(seed, digits, axes):
+    rng = np.random.default_rng(seed)
+    along = rng.integers(20, size=40) / 20
+    shape = rng.choice([along * (1 + 2j), along * 1j, np.exp(2j * np.pi * along), 0 * along])
+    points = np.column_stack([shape.real, shape.imag]) + rng.normal(size=(40, 2)) / 10**digits
+    links = linked(on_unit_sphere(points + 50) if axes == 3 else points + 5e5)
+    assert contiguous(np.zeros(40), matrix_of(links, 40))
+
+
 def test_points_along_a_parallel_form_a_chain_across_the_antimeridian():
     points = on_unit_sphere(np.array([[178, 40], [179, 40], [180, 40], [-179, 40], [-178, 40]]))
     assert linked(points) == {(0, 1), (1, 2), (2, 3), (3, 4)}
@@ -289,7 +299,7 @@ def test_small_cases_against_brute_force():
         assert contiguous(found.labels, matrix)
         assert all(low <= total <= high for total in np.bincount(found.labels, sizes))
         solved += 1
-    assert optimal >= 36
+    assert optimal >= 38
     assert 20 < 0.9 * solvable <= solved
 
 
@@ -346,6 +356,12 @@ def test_the_sample_gets_contiguous_regions_and_the_same_ones_again(counties):
     assert set(first.labels) == set(range(1, 10))
     assert contiguous(first.labels, matrix_of(counties[1], len(first.labels)))
     assert first.table.equals(again.table)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e307])
+def test_extreme_values(scale):
+    strip = polygons(scale * np.array([0, 2, 1, 10, 12, 1]))
+    assert run("regions", strip, **VALUE, CLUSTERS=3).labels.tolist() == [1, 1, 1, 2, 2, 3]
 
 
 def test_queen_joins_at_corners_and_rook_does_not():
@@ -418,7 +434,7 @@ def test_bounds_on_a_field_that_holds_text_and_gaps():
     strip = polygons([0, 0, 0, 0, 9], people=["1 000", "500", "400", None, "600"])
     outcome = run("regions", strip, **VALUE, CLUSTERS=2, SIZE_FIELD="people", MIN_SIZE=1000)
     assert outcome.labels.tolist() == [2, 2, 1, 1, 1]
-    assert outcome.warned("1 features", "SIZE_FIELD")
+    assert outcome.warned("1 features", "SIZE_FIELD") and outcome.logged("1000 to 1500")
 
 
 def test_rounding_does_not_spoil_an_exact_fit():

@@ -93,6 +93,12 @@ def _search(patches: Patches, clusters: int, bounds: Bounds, progress: Progress)
             least=bounds.least,
             most=min(bounds.most, patches.sizes.sum()),
         )
+    totals = np.bincount(labels, patches.sizes)
+    progress.info(
+        "The regions' sizes run from {least:.12g} to {most:.12g}.",
+        least=totals.min(),
+        most=totals.max(),
+    )
     return labels
 
 

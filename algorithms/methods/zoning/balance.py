@@ -22,6 +22,7 @@ from .patches import Patches
 _STEPS, _STEPS_PER_PATCH = 400_000, 15
 _CHAINS_PER_REGION = 150
 _FAILED_SPLITS = 12
+_SEARCH_LIMIT = 1000
 
 
 def balanced(patches: Patches, labels: Array, bounds: Bounds, progress: Progress) -> Array | None:
@@ -65,13 +66,16 @@ class _Balance(Partition):
         """Start a region from a patch of this one and fill it, or else change nothing."""
         rim = sorted(set().union(*self.borders[region].values())) or range(len(self.patches))
         unlike = squared_length(self.patches.means[rim] - self.means[region])
-        groups = (self.leaving_with(rim[place]) for place in np.argsort(-unlike, kind="stable"))
+        seeds = np.array(rim)[np.argsort(-unlike, kind="stable")].tolist()
+        groups = (self.leaving_with(seed, _SEARCH_LIMIT) for seed in seeds)
+        if not (first := next(filter(None, groups), None)):
+            return False
         new = len(self.sizes)
         self.means.append(np.zeros_like(self.means[region]))
         self.counts.append(0.0)
         self.sizes.append(0.0)
         self.undo = []
-        self.move(next(groups), new)
+        self.move(first, new)
         if self.settle([new, region]):
             return True
         for group, home in self.undo[::-1]:
@@ -150,7 +154,7 @@ class _Balance(Partition):
             self.progress.check()
             known_harm, cost, patch = heappop(offers)
             beside = patch in self.borders[giver].get(taker, ())
-            if not beside or not (group := self.leaving_with(patch)):
+            if not beside or not (group := self.leaving_with(patch, _SEARCH_LIMIT)):
                 continue
             self.steps -= len(group)
             affordable = min(sizes[giver] - bounds.least, bounds.most - sizes[taker])

@@ -25,12 +25,14 @@ def merges(
     """
     means, counts = patches.means.copy(), patches.counts.tolist()
     sizes, least, most = patches.sizes.tolist(), bounds.least, bounds.most
-    neighbours = [set(others) for others in patches.neighbours]
+    progress.check()
+    neighbours = [set(others) for others in progress.unmetered().each(patches.neighbours)]
     changed = [0] * len(patches)  # the number of merges when each group last took part in one
     made: list[tuple[int, int]] = []
     offers: list[tuple[int, float, float, int, int, int]] = []
 
     def offer_best_merge(group: int) -> None:
+        progress.check()
         if not (others := list(neighbours[group])):
             return
         apart = means.take(others, axis=0)
@@ -42,7 +44,7 @@ def merges(
                 (
                     _TOO_LARGE
                     if size + sizes[other] > most
-                    else (size >= least and sizes[other] >= least),
+                    else (_NEEDED if size < least or sizes[other] < least else _ALLOWED),
                     square * count * counts[other] / (count + counts[other]),
                     count + counts[other],
                     other,
@@ -53,8 +55,6 @@ def merges(
         heappush(offers, (rank, cost, total, group, other, len(made)))
 
     for group in range(len(patches)):
-        if not group % 512:
-            progress.check()
         offer_best_merge(group)
     while offers and len(patches) - len(made) > clusters:
         rank, _, total, kept, absorbed, when = heappop(offers)
@@ -65,7 +65,7 @@ def merges(
             continue
         if not clusters and rank != _NEEDED:
             break
-        if not len(made) % 64:
+        if not len(made) % 512:
             progress.reach(len(made) / len(patches))
         if len(neighbours[kept]) < len(neighbours[absorbed]):
             kept, absorbed = absorbed, kept

@@ -11,7 +11,7 @@ from .bounds import Bounds
 from .partition import Partition
 from .patches import Patches, squared_distances
 
-_SEARCH_LIMIT = 200  # patches; a move that needs a longer look at connectedness is not made
+_SEARCH_LIMIT = 200
 _MOST_PASSES = 30
 _NOISE = 1e-12
 

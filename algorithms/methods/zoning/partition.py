@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 
-import numpy as np
-
 from ...arrays import Array
 from .patches import Patches
 
@@ -21,10 +19,11 @@ class Partition:
         self.counts: list[float] = regions.counts.tolist()
         self.sizes: list[float] = regions.sizes.tolist()
 
-    def leaving_with(self, patch: int, search_limit: float = np.inf) -> list[int]:
+    def leaving_with(self, patch: int, search_limit: int) -> list[int]:
         """The patch and all that only it joins to its region; nothing if it cannot leave.
 
         A search spreads from each of its neighbours, until all but one have met or run dry.
+        If that takes more than `search_limit` patches, the patch stays.
         """
         labels, neighbours, home = self.labels, self.patches.neighbours, self.labels[patch]
         queue = deque([other for other in neighbours[patch] if labels[other] == home])

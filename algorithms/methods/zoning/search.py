@@ -24,15 +24,19 @@ _RANDOM_STARTS, _PATCHES_IN_RANDOM_STARTS = 12, 1000
 
 
 def best_regions(patches: Patches, clusters: int, progress: Progress) -> Array:
-    """Rounds of trials, each of which makes too many regions and merges them down."""
+    """Rounds of trials, each of which makes too many regions and merges them down.
+
+    A large map is first merged into few enough patches, and the trials work on those.
+    """
     labels = np.zeros(len(patches), int)
     if len(patches) > _SEARCHED_PATCHES:
-        hierarchy = _Hierarchy(patches, labels, clusters, progress.part(0, 0.4))
-        if clusters * _LEAST_PATCHES_PER_REGION > _SEARCHED_PATCHES:
-            return hierarchy.refined(hierarchy.cut(clusters))
-        groups = hierarchy.cut(_SEARCHED_PATCHES)
-        labels = best_regions(patches.grouped(groups), clusters, progress.part(0.4, 0.7))[groups]
-        return _polished(patches, labels, UNBOUNDED, progress.part(0.7, 1))
+        direct = clusters * _LEAST_PATCHES_PER_REGION > _SEARCHED_PATCHES
+        count = clusters if direct else _SEARCHED_PATCHES
+        hierarchy = _Hierarchy(patches, labels, count, progress.part(0, 0.5))
+        labels = hierarchy.cut(count)
+        if not direct:
+            labels = best_regions(patches.grouped(labels), clusters, progress.part(0.5, 1))[labels]
+        return hierarchy.refined(labels)
 
     starts = _random_starts(patches, clusters, progress.unmetered())
     trials = [improved(patches, start, UNBOUNDED, progress) for start in starts]
@@ -64,11 +68,14 @@ def bounded_regions(
     if small.max() + 1 >= clusters:
         starts.append(merged(patches.grouped(small), clusters, progress.unmetered(), bounds)[small])
     trials = [
-        _polished(patches, labels, bounds, progress.unmetered())
-        for start in progress.part(0.5, 1).each(starts)
+        improved(patches, labels, bounds, progress)
+        for start in progress.part(0.5, 0.7).each(starts)
         if (labels := balanced(patches, start, bounds, progress)) is not None
     ]
-    return _blend(patches, trials, bounds, progress) if trials else None
+    if not trials:
+        return None
+    best = _blend(patches, trials, bounds, progress)
+    return _Hierarchy(patches, best, clusters, progress.part(0.7, 1)).refined(best, bounds)
 
 
 class _Hierarchy:
@@ -100,10 +107,6 @@ def _random_starts(patches: Patches, clusters: int, progress: Progress) -> list[
     count = min(_RANDOM_STARTS, _PATCHES_IN_RANDOM_STARTS // len(patches))
     noise = np.random.default_rng(0).normal(size=(count, len(patches), 2))
     return [merged(replace(patches, means=means), clusters, progress) for means in noise]
-
-
-def _polished(patches: Patches, labels: Array, bounds: Bounds, progress: Progress) -> Array:
-    return _Hierarchy(patches, labels, labels.max() + 1, progress).refined(labels, bounds)
 
 
 def _merged_down(patches: Patches, labels: Array, clusters: int, progress: Progress) -> Array:

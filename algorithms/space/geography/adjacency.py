@@ -9,6 +9,7 @@ from typing import Union
 import numpy as np
 
 from ...arrays import Array
+from ...messages import InputError
 from ...progress import Progress
 from ..components import components
 from ..spanning import _without_cycles
@@ -40,6 +41,11 @@ def neighbour_links(
 ) -> Array:
     """Pairs of neighbours that connect all rows, each of which must be on the map."""
     if isinstance(shapes, Outlines):
+        if rule not in (Neighbours.QUEEN, Neighbours.ROOK):
+            raise InputError(
+                "NEIGHBOURS is {rule}, which needs points. Pass the centroids as the shapes.",
+                rule=rule.name,
+            )
         borders = Borders(shapes, progress)
         links = borders.links(rule == Neighbours.ROOK, tolerance, progress)
         return _bridged(len(shapes), links, borders.shore, progress)
