@@ -143,7 +143,6 @@ def _log_outcome(result: Result, progress: Progress) -> None:
         )
     elif sizes.iloc[0] > _LOPSIDED * total:
         progress.warn(
-            "One cluster holds {share:.0%} of the features. Try another method, more clusters, "
-            "or SCREEN_OUTLIERS.",
+            "One cluster holds {share:.0%} of the features. Try another method or more clusters.",
             share=sizes.iloc[0] / total,
         )

@@ -155,9 +155,10 @@ def _scaled(automatic: float, factor: float) -> float:
 
 
 def _colours(result: Result, earlier: Preview | None) -> list[str]:
-    if earlier is None or not earlier.result.labels.index.equals(result.labels.index):
-        return []
-    before, now = (r.labels.to_numpy(np.intp, na_value=0) for r in (earlier.result, result))
+    now = result.labels.to_numpy(np.intp, na_value=0)
+    if earlier is None:  # the same way, so that SciPy's matching loads before any slider moves
+        return inherited_colours(0 * now, [], now)
+    before = earlier.result.labels.reindex(result.labels.index).to_numpy(np.intp, na_value=0)
     return inherited_colours(before, [entry.colour for entry in earlier.clusters.entries], now)
 
 

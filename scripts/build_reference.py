@@ -30,7 +30,7 @@ def reference() -> str:
 
     parts = [
         "# Tool reference",
-        "`./dev docs` generates this page from the tools. A tool's id is `attrcluster:` and its name.",
+        "`./dev docs` generates this page from the tools. Ids start with `attrcluster:`.",
         " · ".join(f"[{name}](#{name})" for name in rows),
         "## Shared parameters",
         table([headings(), *shared]),

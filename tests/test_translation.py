@@ -16,6 +16,7 @@ def set_locale():
     def set_locale(name, override=True):
         QgsSettings().setValue("locale/overrideFlag", override)
         QgsSettings().setValue("locale/userLocale", name)
+        QgsApplication.instance().setTranslation("")
         translation.language.cache_clear()
 
     yield set_locale
@@ -39,6 +40,12 @@ def test_every_text_is_translated_and_none_is_left_over():
 def test_the_language_follows_qgis(name, language, set_locale):
     set_locale(name)
     assert translation.language() == language
+
+
+def test_a_language_given_at_the_start_of_qgis_comes_first(set_locale):
+    set_locale("en")
+    QgsApplication.instance().setTranslation("zh-Hans")
+    assert translation.language() == "zh_CN"
 
 
 def test_an_unset_locale_is_the_systems(set_locale):

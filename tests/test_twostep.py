@@ -30,6 +30,7 @@ from support import (
     refused,
     run,
     same_partition,
+    table_of,
 )
 
 BY_PARTS, BY_CLUSTERS, ALONE = range(3)
@@ -249,3 +250,12 @@ def test_a_large_table_takes_little_memory_and_can_be_cancelled_throughout():
     assert peak < 3000 * len(points) and np.diff(checks).max() < 0.5
     with pytest.raises(Cancelled):
         twostep(space, progress=Progress(is_cancelled=lambda: True))
+
+
+def test_the_outliers_get_a_layer_of_their_own(tmp_path):
+    table = mixed(300)
+    table.loc[0, "x"] = 500
+    outcome = run("twostep", table, **NUMERIC, OUTLIERS=tmp_path / "outliers.gpkg")
+    outliers = table_of(outcome["OUTLIERS"])
+    assert outliers.x.tolist() == table.x[outcome.labels == -1].tolist() and outliers.x[0] == 500
+    assert set(outliers.cluster) == {-1}

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qgis.core import QgsSettings
+from qgis.core import QgsApplication, QgsSettings
 from qgis.PyQt.QtCore import QLocale
 
 if TYPE_CHECKING:
@@ -21,9 +21,13 @@ def language() -> str:
     """QGIS's language if the plugin has it, else English. QGIS changes it only on a restart."""
     settings = QgsSettings()
     overridden = settings.value("locale/overrideFlag", False, type=bool)
-    name = (
-        overridden and settings.value("locale/userLocale", "", type=str)
-    ) or QLocale.system().name()
+    chosen = overridden and settings.value("locale/userLocale", "", type=str)
+    # The application knows of --lang, but under qgis_process or in a script it may know nothing.
+    in_use = (
+        isinstance(application := QgsApplication.instance(), QgsApplication)
+        and application.translation()
+    )
+    name = in_use or chosen or QLocale.system().name()
     locale = QLocale(name)
     simplified = locale.script() == QLocale.Script.SimplifiedHanScript
     return "zh_CN" if locale.language() == QLocale.Language.Chinese and simplified else "en"

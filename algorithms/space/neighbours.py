@@ -13,6 +13,7 @@ from .space import Space, first_of_each
 from .terms import Squared
 from .tiles import Tiles, squared_limit
 
+_SORTED_AT_ONCE = 400_000
 _MOST_TREE_FIELDS = 7
 _MOST_PAIR_TREE_FIELDS = 3
 _MOST_TREE_NEIGHBOURS = 100
@@ -67,9 +68,9 @@ def nearest(space: Space, count: int, progress: Progress) -> Neighbours:
             held.append((rows[kept], others[kept], rough[kept]))
             waiting += len(held[-1][0])
         if waiting > 4 * count * len(space):
-            held, waiting = [_narrow(space, held, reach, count)], 0
-    rows, others, _ = _narrow(space, held, reach, count)
-    return _keep_nearest(rows, others, space.paired(rows, others), count)
+            held, waiting = [_narrow(space, held, reach, count, progress)], 0
+    rows, others, _ = _narrow(space, held, reach, count, progress)
+    return _keep_nearest(rows, others, space.paired(rows, others), count, progress)
 
 
 def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -> Neighbours:
@@ -91,7 +92,7 @@ def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -
         hits = block <= (reach + queries.margin(part, reach)).astype(block.dtype)[:, None]
         rows, others = np.divmod(np.flatnonzero(hits), len(pool))
         exact = queries.paired(rows + part.start, others, pool)
-        index[part], dissimilarity[part] = _keep_nearest(rows, others, exact, count)
+        index[part], dissimilarity[part] = _keep_nearest(rows, others, exact, count, progress)
     return Neighbours(index, dissimilarity)
 
 
@@ -146,13 +147,18 @@ def _reach(space: Space, rows: Array | slice, block: Array, count: int) -> Array
 
 
 def _narrow(
-    space: Space, held: list[tuple[Array, Array, Array]], reach: Array, count: int
+    space: Space,
+    held: list[tuple[Array, Array, Array]],
+    reach: Array,
+    count: int,
+    progress: Progress,
 ) -> tuple[Array, Array, Array]:
     """Lower each row's reach to what its candidates show, and drop those beyond it."""
     rows, others, rough = (np.concatenate(parts) for parts in zip(*held))
     # Non-negative floats sort like their bits, so one sort of packed keys orders all rows.
     bits = np.maximum(rough, 0).astype(np.float32).view(np.int32)
     keys = np.sort(rows.astype(np.int64) << 32 | bits)
+    progress.check()
     sizes = np.bincount(rows)
     full = np.flatnonzero(sizes >= count)
     last = keys[(np.cumsum(sizes) - sizes)[full] + count - 1].astype(np.int32).view(np.float32)
@@ -161,19 +167,25 @@ def _narrow(
     if len(kept) > 4 * count * len(space):  # ties, which only the exact values can thin out
         rows, others = rows[kept], others[kept]
         exact = space.paired(rows, others)
-        kept = _leading(rows, others, exact, count)
+        kept = _leading(rows, others, exact, count, progress)
         return rows[kept], others[kept], exact[kept].astype(np.float32)
     return rows[kept], others[kept], rough[kept]
 
 
-def _leading(rows: Array, others: Array, exact: Array, count: int) -> Array:
+def _leading(rows: Array, others: Array, exact: Array, count: int, progress: Progress) -> Array:
     """The places of each row's `count` least values, in order of row, value and other row."""
-    order = np.lexsort((others, exact, rows))
-    starts = first_of_each(rows[order])
-    rank = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
-    return order[rank < count]
+    places, height = [], int(rows.max()) + 1
+    for band in progress.unmetered().each(chunks(height, height * _SORTED_AT_ONCE // len(rows))):
+        own = np.flatnonzero((rows >= band.start) & (rows < band.stop))
+        order = own[np.lexsort((others[own], exact[own], rows[own]))]
+        starts = first_of_each(rows[order])
+        rank = np.arange(len(order)) - np.repeat(starts, np.diff(starts, append=len(order)))
+        places.append(order[rank < count])
+    return np.concatenate(places)
 
 
-def _keep_nearest(rows: Array, others: Array, exact: Array, count: int) -> Neighbours:
-    kept = _leading(rows, others, exact, count).reshape(-1, count)
+def _keep_nearest(
+    rows: Array, others: Array, exact: Array, count: int, progress: Progress
+) -> Neighbours:
+    kept = _leading(rows, others, exact, count, progress).reshape(-1, count)
     return Neighbours(others[kept], exact[kept])
