@@ -74,8 +74,14 @@ def bounded_regions(
     ]
     if not trials:
         return None
-    best = _blend(patches, trials, bounds, progress)
-    return _Hierarchy(patches, best, clusters, progress.part(0.7, 1)).refined(best, bounds)
+    # Refining takes a full pass of merging, so only the leading trials get it.
+    trials.sort(key=lambda labels: -patches.grouped(labels).spread)
+    finalists = trials[: 2 if len(patches) <= _SEARCHED_PATCHES else 1]
+    refined = [
+        _Hierarchy(patches, labels, clusters, progress.unmetered()).refined(labels, bounds)
+        for labels in progress.part(0.7, 1).each(finalists)
+    ]
+    return _blend(patches, refined, bounds, progress)
 
 
 class _Hierarchy:
