@@ -44,20 +44,22 @@ def beside_kmodes(data):
         theirs, fitted = timed(peer, matrix)
         ours, _ = timed(lambda space=space: kprototypes(fresh(space), clusters=K))
         same_cost = Settings(*tables.ROLES.values(), scaling=tables.MIN_MAX, variant=1, gamma=0.25)
-        cost = cluster(tables.table(data, rows), same_cost, clusters=K).figures["cost"]
-        row(
-            f"K-prototypes fit, {rows:,}",
-            ours,
-            "kmodes",
-            theirs,
-            f"classic cost {cost / fitted.cost_:.4f}×",
-        )
+        classic = prepare_frame(tables.table(data, rows), same_cost).space
+        ratios = [
+            kprototypes(classic, clusters=K, seed=seed).figures["cost"] / fitted.cost_
+            for seed in range(5)
+        ]
+        row(f"K-prototypes fit, {rows:,}", ours, "kmodes", theirs, f"classic cost {spread(ratios)}")
         if rows == 2368:
             with tempfile.TemporaryDirectory() as folder:
                 layer = write_grid(tables.table(data, rows, gaps=True), Path(folder) / "in.gpkg")
                 parameters = {"INPUT": layer, **tables.ROLES, "CLUSTERS": K, "OUTPUT": "memory:"}
                 ours, _ = timed(processing.run, "attrcluster:kprototypes", parameters)
             row(f"Whole tool with gaps, {rows:,}", ours, "kmodes' fit", theirs)
+
+
+def spread(ratios):
+    return f"{np.mean(ratios):.3f}× ({min(ratios):.3f}–{max(ratios):.3f})"
 
 
 def default_fit(data, rows):
@@ -72,9 +74,14 @@ def beside_kmeans(data):
     for scaling, name in enumerate(["min–max", "z-scores"]):
         cleaning, prepared = timed(prepare_frame, frame, Settings(tables.NUMERIC, scaling=scaling))
         space = prepared.space
-        theirs, fitted = timed(KMeans(K, n_init=10, random_state=0).fit, space.values[0])
-        ours, result = timed(lambda space=space: kmeans(fresh(space), clusters=K))
-        note = f"inertia {result.figures['cost'] / fitted.inertia_:.4f}×; scaling {cleaning:.2f} s"
+        theirs, _ = timed(KMeans(K, n_init=10, random_state=0).fit, space.values[0])
+        ours, _ = timed(lambda space=space: kmeans(fresh(space), clusters=K))
+        ratios = [
+            kmeans(space, clusters=K, seed=seed).figures["cost"]
+            / KMeans(K, n_init=10, random_state=seed).fit(space.values[0]).inertia_
+            for seed in range(5)
+        ]
+        note = f"inertia {spread(ratios)}; scaling {cleaning:.2f} s"
         row(f"K-means, 100,000 × 37, {name}", ours, "scikit-learn", theirs, note)
 
 

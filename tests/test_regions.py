@@ -15,9 +15,10 @@ from attrcluster.algorithms.space.geography.adjacency import Neighbours, neighbo
 from attrcluster.algorithms.space.geography.polygons import Borders
 from attrcluster.algorithms.space.geography.sphere import on_unit_sphere
 from attrcluster.layers.locations import read_locations
+from attrcluster.layers.source import Source
 from hypothesis import given
 from hypothesis import strategies as st
-from qgis.core import QgsGeometry, QgsPointXY, QgsProcessingContext, QgsProcessingFeatureSource
+from qgis.core import QgsGeometry, QgsPointXY
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import ConvexHull
 from scipy.spatial.distance import cdist
@@ -239,11 +240,8 @@ def test_points_along_a_parallel_form_a_chain_across_the_antimeridian():
 def test_locations():
     shapes = [f"MULTIPOLYGON(({ring(178, -1, 2, 2)}),({ring(-180, -1, 2, 2)}))", None]
     for crs, centre in (("EPSG:4326", [-1, 0, 0]), ("EPSG:3857", [0, 0])):
-        layer, context = (
-            make_layer({"v": [1, 2]}, shapes, "MultiPolygon", crs),
-            QgsProcessingContext(),
-        )
-        found = read_locations(QgsProcessingFeatureSource(layer, context), pd.Index([2, 1]), SILENT)
+        layer = make_layer({"v": [1, 2]}, shapes, "MultiPolygon", crs)
+        found = read_locations(Source(layer), pd.Index([2, 1]), SILENT)
         assert np.isnan(found[0]).all() and found[1] == pytest.approx(centre)
 
 

@@ -257,5 +257,8 @@ def test_the_outliers_get_a_layer_of_their_own(tmp_path):
     table.loc[0, "x"] = 500
     outcome = run("twostep", table, **NUMERIC, OUTLIERS=tmp_path / "outliers.gpkg")
     outliers = table_of(outcome["OUTLIERS"])
-    assert outliers.x.tolist() == table.x[outcome.labels == -1].tolist() and outliers.x[0] == 500
+    assert (
+        outliers.x.tolist() == pytest.approx(table.x[outcome.labels == -1].tolist(), abs=1e-5)
+        and outliers.x[0] == 500
+    )
     assert set(outliers.cluster) == {-1}

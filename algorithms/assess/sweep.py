@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -19,6 +20,8 @@ from ..space.terms import Mismatch, Presence
 from ..table.choice import Role
 from .agreement import adjusted_rand_index, best_matching, cross_table
 
+_CLEARLY = 0.99
+_CHANGED = 0.1  # of a cluster's size, in members gained and lost
 _TOLERANCE = 1e-5  # the last few moves would not show in the counts
 
 
@@ -42,9 +45,9 @@ def sweep_weights(
     seed: int = 0,
     progress: Progress = SILENT,
 ) -> Sweep:
-    """Each cell starts from the baseline's prototypes, and from a third as many fresh seeds.
+    """Each cell starts from the baseline's prototypes, and from a fifth as many fresh seeds.
 
-    So a change means that other clusters are cheaper there, not that a start went astray.
+    Those win only if clearly cheaper, so a change is the weights' doing and not a seed's.
     """
     require_at_least("STEPS", steps, 2)
     require_at_least("MAX_BETA", max_beta, 0)
@@ -80,22 +83,29 @@ def sweep_weights(
         if baseline.prototypes and not all(
             np.isclose(factors.get(type(t), 1), 1) for t in space.terms
         ):
-            warm = _reweighted(baseline.prototypes, factors)
-            labels = kprototypes(
-                weighted,
-                clusters=clusters,
-                starts=-(-starts // 3),
-                seed=seed,
-                tolerance=_TOLERANCE,
-                warm_start=warm,
-                progress=inner,
+            fit = partial(
+                kprototypes, weighted, clusters=clusters, tolerance=_TOLERANCE, progress=inner
+            )
+            warm = fit(warm_start=_reweighted(baseline.prototypes, factors))
+            fresh = fit(starts=-(-starts // 5), seed=seed)
+            labels = (
+                fresh if fresh.figures["cost"] < _CLEARLY * warm.figures["cost"] else warm
             ).labels
         table = cross_table(baseline.labels, labels)
         match = best_matching(table)[1]
         kept = labels == match[baseline.labels]
         stays += kept
-        touched = np.union1d(baseline.labels[~kept], np.argsort(match)[labels[~kept]])
-        rows.append((beta, gamma, int((~kept).sum()), len(touched), adjusted_rand_index(table)))
+        sizes = table.sum(axis=1)
+        moved = sizes + table.sum(axis=0)[match] - 2 * table[np.arange(clusters), match]
+        rows.append(
+            (
+                beta,
+                gamma,
+                int((~kept).sum()),
+                int((moved > _CHANGED * sizes).sum()),
+                adjusted_rand_index(table),
+            )
+        )
     grid = pd.DataFrame(rows, columns=["beta", "gamma", "features", "clusters", "ari"])
     grid = grid.astype({"features": "Int64", "clusters": "Int64", "ari": float})
     return Sweep(baseline, grid, stays / max(grid.ari.count(), 1))

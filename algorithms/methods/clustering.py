@@ -61,3 +61,11 @@ def require_distinct_rows(space: Space, clusters: int, name: str = "CLUSTERS") -
             distinct=len(distinct),
         )
     return distinct
+
+
+def require_euclidean(space: Space) -> None:
+    if not space.euclidean:
+        raise InputError(
+            "This method averages features, which needs the Euclidean, Mahalanobis or mean "
+            "DISTANCE, and a BINARY_COEFFICIENT other than Kulczynski."
+        )

@@ -7,14 +7,14 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..messages import InputError, require_at_least
+from ..messages import require_at_least
 from ..progress import SILENT, Progress
 from ..space.embedding import embedding_width, numeric_width
 from ..space.matrix import GIGABYTE, exact_matrix
 from ..space.neighbours import Distinct, nearest
 from ..space.space import Space
 from ..space.spanning import spanning_tree
-from .clustering import Clustering, require_distinct_rows
+from .clustering import Clustering, require_distinct_rows, require_euclidean
 from .trees import lance_williams
 from .trees.divisive import divide
 from .trees.rounds import merge_in_rounds
@@ -95,15 +95,6 @@ def build_tree(
     if method in (Linkage.CENTROID, Linkage.MEDIAN):
         return lance_williams.merge_cheapest_first(matrix, progress)
     return merge_in_rounds(matrix, len(space), progress)
-
-
-def require_euclidean(space: Space) -> None:
-    if not space.euclidean:
-        raise InputError(
-            "This method averages features, which needs the Euclidean, Mahalanobis or mean "
-            "DISTANCE, and a BINARY_COEFFICIENT other than Kulczynski. Average, complete and "
-            "single linkage take any."
-        )
 
 
 def _embeds_cheaply(space: Space, memory_limit: float) -> bool:

@@ -19,9 +19,10 @@ from .seeding import relocated, spread_seeds
 _FIRST_HEAT_ROWS = 4000
 _FIRST_HEAT_ROWS_PER_CLUSTER = 50
 _HEAT_GROWTH = 4
+_MOST_HEATS = 3
 _HEAT_TOLERANCE = 1e-4
-_GENERATIONS = (2, 1)  # rounds of local search in the first heats
-_SURVIVORS = 4
+_GENERATIONS = (1, 3)  # rounds of local search in the first heats
+_SURVIVORS = 6
 
 
 def kprototypes(
@@ -38,7 +39,8 @@ def kprototypes(
     """Minimise the sum of D from each row to its prototype (Huang, 1998).
 
     On a large table the starts race on growing samples, and the winner finishes on all rows.
-    `warm_start` is one more start's prototypes. Time and memory are linear in the rows.
+    With `warm_start`, those prototypes are the only start.
+    Time and memory are linear in the rows.
     """
     require_at_least("STARTS", starts, 1)
     require_at_least("SEED", seed, 0)
@@ -50,11 +52,13 @@ def kprototypes(
     rng = np.random.default_rng(seed)
 
     heats, weights = list(_heats(space, distinct, rng)), np.ones(len(space))
-    rows, first_weights = heats[0] if heats else (space, weights)
-    prototypes = rows[spread_seeds(rows, first_weights, clusters, starts, rng, progress).ravel()]
-    if warm_start is not None:
-        both = zip(warm_start.values, prototypes.values)
-        prototypes = space.holding([np.concatenate(pair) for pair in both])
+    if warm_start is None:
+        rows, first_weights = heats[0] if heats else (space, weights)
+        prototypes = rows[
+            spread_seeds(rows, first_weights, clusters, starts, rng, progress).ravel()
+        ]
+    else:
+        heats, prototypes = [], warm_start
     for number, heat in enumerate(heats):
         part = progress.part(0.6 * number / len(heats), 0.6 * (number + 1) / len(heats))
         # What the samples save goes into a local search, which more than makes up for their noise.
@@ -143,7 +147,9 @@ def _heats(
         remote = np.maximum(remote.astype(float), 1e-30)
         chance = (1 / count + remote / remote.sum()) / 2
         draw = rng.random(count)
-        while count > 2 * size:
+        for _ in range(_MOST_HEATS):
+            if count <= 2 * size:
+                break
             weights = np.ceil(1 / (size * chance))
             weights[distinct] = 1
             rows = np.flatnonzero(draw * weights < 1)

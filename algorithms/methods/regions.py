@@ -10,8 +10,7 @@ from ..progress import SILENT, Progress
 from ..space.geography.adjacency import Neighbours, Shapes, neighbour_links, rows_on_map
 from ..space.geography.outlines import Outlines
 from ..space.space import Space
-from .clustering import NOISE, Clustering
-from .hierarchical import require_euclidean
+from .clustering import NOISE, Clustering, require_euclidean
 from .zoning.bounds import UNBOUNDED, Bounds
 from .zoning.coordinates import coordinates
 from .zoning.patches import Patches

@@ -14,6 +14,7 @@ from .terms import Term
 
 # A value this many times its greatest rounding error needs no second look.
 _TRUSTED: dict[type, float] = {np.float32: 1e3, np.float64: 1e9}
+_MOST_CACHED_ROWS = 300_000
 
 
 class Space:
@@ -83,14 +84,16 @@ class Space:
     def block(self, rows: Rows, columns: Rows = ALL, other: Space | None = None) -> Array:
         """D from all `rows` to all `columns` (rows of `other`), right within `margin`."""
         other = self if other is None else other
+        if len(other) > _MOST_CACHED_ROWS > 100 * len(self) and columns is not ALL:
+            other, columns = other[columns], ALL  # beside a few prototypes, spare the memory
         total: Array | None = None
         for group, left, right in zip(self._groups, self._left, other._right):
             lead = self.terms[group[0]]
             down, across = _pick(left, rows), _pick(right, columns)
             if lead.slow:
                 pieces = self._progress.each(row_blocks(len(down), across.size // 16))
-                part = np.vstack(
-                    [lead.block(down[p], across) for p in pieces], dtype=self.precision
+                part = np.vstack([lead.block(down[p], across) for p in pieces]).astype(
+                    self.precision
                 )
             else:
                 part = down @ across.T if lead.linear else lead.block(down, across)

@@ -45,7 +45,7 @@ def spanning_tree(
             searches += 1
         edges.append((exits.inside[proven], exits.outside[proven], exits.cost[proven]))
         join(groups, *edges[-1][:2])
-    return _without_cycles(count, *map(np.concatenate, zip(*edges)))
+    return without_cycles(count, *map(np.concatenate, zip(*edges)))
 
 
 class _Exits:
@@ -100,7 +100,7 @@ class _Exits:
         self.offer(second, first, costs)
 
 
-def _without_cycles(
+def without_cycles(
     count: int, first: Array, second: Array, costs: Array
 ) -> tuple[Array, Array, Array]:
     """Two groups often pick the same edge, and equal costs can close a ring."""

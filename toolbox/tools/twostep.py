@@ -34,5 +34,11 @@ class TOOL(ClusterTool):
         ]
 
     def further_outputs(self) -> Parameters:
-        about = "The features that were set aside, as a layer of their own."
-        return [layer_output("OUTLIERS", "Outliers", about, by_default=False)]
+        return [
+            layer_output(
+                "OUTLIERS",
+                "Outliers",
+                "The features that were set aside, as a layer of their own.",
+                by_default=False,
+            )
+        ]

@@ -51,7 +51,7 @@ def add_choice(page: Page, choice: Choice) -> None:
 def add_sweep(page: Page, grid: pd.DataFrame, features: int, clusters: int) -> None:
     for column, total, title in [
         ("features", features, tr("Features that change cluster")),
-        ("clusters", clusters, tr("Clusters that gain or lose a member")),
+        ("clusters", clusters, tr("Clusters that change by over a tenth")),
     ]:
         page.section(title, tr("Of {count:,}. Rows are β and columns γ.").format(count=total))
         table = grid.astype({column: float}).pivot(index="beta", columns="gamma", values=column)

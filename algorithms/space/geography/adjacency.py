@@ -12,7 +12,7 @@ from ...arrays import Array
 from ...messages import InputError
 from ...progress import Progress
 from ..components import components
-from ..spanning import _without_cycles
+from ..spanning import without_cycles
 from ..terms import squared_length
 from .links import distinct_links
 from .outlines import Outlines
@@ -72,7 +72,7 @@ def _bridged(
     bridges = owners[crossings[np.argsort(widths, kind="stable")]]
     progress.check()
     first, second = blocks[bridges].T
-    chosen = _without_cycles(blocks.max() + 1, first, second, np.arange(len(bridges)))[2]
+    chosen = without_cycles(blocks.max() + 1, first, second, np.arange(len(bridges)))[2]
     apart = count - int(np.bincount(blocks).max())
     progress.info(
         "Islands and separate blocks, each linked to its nearest feature: {blocks}. "
