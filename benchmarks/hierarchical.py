@@ -64,5 +64,5 @@ def beside_r(space, mixed):
     with tempfile.TemporaryDirectory() as folder:
         squareform(distances).tofile(Path(folder) / "d")
         theirs, *labels = subprocess.check_output(["Rscript", "-e", script], cwd=folder).split()
-    agreement = adjusted_rand_score(labels, result.labels)
+    agreement = adjusted_rand_score(list(map(int, labels)), result.labels)
     row(case, ours, "R cluster", before + float(theirs), f"ARI {agreement:.3f}")

@@ -61,6 +61,11 @@ def test_as_many_clusters_as_distinct_rows(copies):
     assert outcome.labels.tolist() == [1] * copies + [2, 3, 4, 5, 6, 7]
 
 
+def test_differences_too_small_to_square_are_an_error():
+    table = {"x": [0.0, 1e-200, 1.0]}
+    refused(["too little", "SCALING"], "kmeans", table, NUMERIC_FIELDS=["x"], CLUSTERS=3)
+
+
 def test_one_huge_cluster_is_pointed_out():
     table = {"x": np.append(np.linspace(0, 1, 95), [500] * 5)}
     assert run("kmeans", table, NUMERIC_FIELDS=["x"], CLUSTERS=2, SCALING=0).warned("95%", "method")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import ALL, Array, Rows, row_blocks
+from ..messages import InputError
 from ..progress import Progress
 from ..space.centres import Moves, tally_for
 from ..space.closest import closest
@@ -49,7 +50,10 @@ class Lloyd:
     def prototypes(self) -> Space:
         return self.space.holding(self.centres)
 
-    def clusters_of(self, starts: Array) -> Array:
+    def prototypes_of(self, start: int) -> Space:
+        return self.prototypes[start * self.k : (start + 1) * self.k]
+
+    def _clusters_of(self, starts: Array) -> Array:
         return (starts[:, None] * self.k + np.arange(self.k)).ravel()
 
     def dissimilarities(self, start: int) -> Array:
@@ -82,7 +86,7 @@ class Lloyd:
             going = ~resting | (self._by_start(self.turnover > 0) & ~stalled)
             if len(self.unsettled) > 1:
                 at_best = self.rough_costs - _PATIENCE * np.abs(before - self.rough_costs) - doubt
-                going &= at_best <= (1 + _CLOSE_RACE) * self.rough_costs.min()
+                going &= resting | (at_best <= (1 + _CLOSE_RACE) * self.rough_costs.min())
             self.unsettled = self.unsettled[going[self.unsettled]]
 
     def _by_start(self, marks: Array) -> Array:
@@ -91,7 +95,7 @@ class Lloyd:
     def _recentre(self, resting: Array) -> Array:
         """Move the prototypes whose members changed, and return the cost saved per start."""
         running = np.zeros(len(self.sizes), bool)
-        running[self.clusters_of(self.unsettled)] = True
+        running[self._clusters_of(self.unsettled)] = True
         # Categories seldom change and are dear to recount: they wait for a turnover, or a rest.
         due = running & (self.turnover > _TURNOVER * self.sizes * ~resting.repeat(self.k))
         changed, recounted = np.flatnonzero(self.changed & running), np.flatnonzero(due)
@@ -120,7 +124,7 @@ class Lloyd:
 
     def _move_rows(self) -> None:
         starts = self.unsettled
-        candidates = self.prototypes[self.clusters_of(starts)]
+        candidates = self.prototypes[self._clusters_of(starts)]
         due = np.flatnonzero(self.lead[starts[0]] <= 0)
         everything = len(starts) > 1 or len(due) > 0.6 * len(self.space)  # slices need no copy
         rows: Rows
@@ -165,7 +169,14 @@ class Lloyd:
         for start, sizes in enumerate(self.sizes.reshape(-1, self.k)):
             empty = start * self.k + np.flatnonzero(sizes == 0)
             if len(empty):
-                worst = np.argsort(-self.dissimilarities(start), kind="stable")
+                apart = self.dissimilarities(start)
+                if not apart.any():
+                    raise InputError(
+                        "The features differ too little to form {clusters} clusters. Ask for "
+                        "fewer, or choose another SCALING.",
+                        clusters=self.k,
+                    )
+                worst = np.argsort(-apart, kind="stable")
                 chosen = worst[self.space[worst[: 100 * len(empty)]].distinct_rows(len(empty))]
                 for centres, values in zip(self.centres, self.space.values):
                     centres[empty[: len(chosen)]] = values[chosen]
