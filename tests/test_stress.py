@@ -117,16 +117,18 @@ def test_field_order_units_and_category_names_change_nothing(tool, seed):
 
 
 def test_two_runs_at_once(tmp_path):
-    save(make_layer(mixed(3000, blur=6)), tmp_path / "in.gpkg")
+    """Many times over, since QGIS deadlocks only if both open the file at the same instant."""
+    save(make_layer(mixed(300, blur=6)), tmp_path / "in.gpkg")
 
     def labels(name):
         return run(
             "kprototypes", tmp_path / "in.gpkg", **ROLES, OUTPUT=tmp_path / f"{name}.gpkg"
         ).labels
 
-    with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(labels, "ab")
-    assert (first == second).all() and (first == labels("c")).all()
+    alone = labels("alone")
+    for number in range(25):
+        with ThreadPoolExecutor(2) as pool:
+            assert (alone == list(pool.map(labels, [f"a{number}", f"b{number}"]))).all()
 
 
 def test_fifty_runs_leave_no_tables_or_open_files(tmp_path):

@@ -24,6 +24,7 @@ from qgis.PyQt.QtCore import QSaveFile
 from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
 from ..layers.destination import Place, require_folder
+from ..layers.opening import OPENING_A_LAYER
 from ..layers.write import (
     Batches,
     container_options,
@@ -180,10 +181,11 @@ class Destinations:
     def _reopened(self, name: str, count: int) -> QgsVectorLayer | None:
         """The layer as it was really written; None if it is empty and unreadable."""
         place, uri = self.places[name], self.written[name]
-        if place.path is None:
-            layer = QgsProcessingUtils.mapLayerFromString(uri, self.context)
-        else:
-            layer = QgsVectorLayer(uri, name, "ogr", QgsVectorLayer.LayerOptions(False))
+        with OPENING_A_LAYER:
+            if place.path is None:
+                layer = QgsProcessingUtils.mapLayerFromString(uri, self.context)
+            else:
+                layer = QgsVectorLayer(uri, name, "ogr", QgsVectorLayer.LayerOptions(False))
         if layer is None or not layer.isValid():
             if place.path is not None and count:
                 raise write_error(name, "")

@@ -25,6 +25,7 @@ from ..algorithms.progress import Cancelled, Progress
 from ..algorithms.table.choice import require_field
 from ..layers.columnar import read_quickly
 from ..layers.locations import read_locations
+from ..layers.opening import OPENING_A_LAYER
 from ..layers.source import Source
 from ..layers.threads import LayerHandle
 from ..ui.translation import tr, translated
@@ -87,9 +88,12 @@ def _input(
             or value.featureLimit >= 0
             or getattr(value, "filterExpression", "")
         ):
-            ids = _ids_in(tool.parameterAsSource(parameters, "INPUT", context))
+            with OPENING_A_LAYER:
+                features = tool.parameterAsSource(parameters, "INPUT", context)
+            ids = _ids_in(features)
         value = value.source
-    layer = tool.parameterAsVectorLayer({"INPUT": value}, "INPUT", context)
+    with OPENING_A_LAYER:
+        layer = tool.parameterAsVectorLayer({"INPUT": value}, "INPUT", context)
     if layer is None or not layer.isValid():
         raise QgsProcessingException(tool.invalidSourceError(parameters, "INPUT"))
     handle = LayerHandle(layer)

@@ -16,6 +16,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
+from ..layers.opening import OPENING_A_LAYER
 from ..ui.translation import tr
 
 if TYPE_CHECKING:
@@ -82,6 +83,12 @@ class Tool(QgsProcessingAlgorithm):
             self.addParameter(parameter)
         for output in self.outputs():
             self.addOutput(output)
+
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        with OPENING_A_LAYER:
+            return super().checkParameterValues(parameters, context)
 
     def processAlgorithm(
         self,
