@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, Union
 
 import numpy as np
@@ -27,8 +28,11 @@ def row_blocks(count: int, width: int) -> list[slice]:
 
 def sample_rows(count: int, size: int) -> Array:
     """At most `size` row numbers in order: random, but the same on every call."""
-    if count <= size:
-        return np.arange(count)
+    return np.arange(count) if count <= size else _drawn(count, size).copy()
+
+
+@lru_cache(maxsize=4)  # each field of a table asks for the same rows
+def _drawn(count: int, size: int) -> Array:
     return np.sort(np.random.default_rng(0).choice(count, size, replace=False))
 
 

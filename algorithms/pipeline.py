@@ -95,15 +95,18 @@ def cluster(
 
     `locations` are Cartesian coordinates per row, needed with a `location_weight`.
     `options` go to the method. So does each of `per_row`, which has an item per row of the frame
-    and is indexed with the rows that take part.
+    and is indexed with the rows that take part; a row with none of the `shapes` takes no part.
     """
     if not len(frame) and options.get("clusters"):
         raise InputError(
             "CLUSTERS is {clusters}, but the input has 0 features. Check its selection and filter.",
             clusters=options["clusters"],
         )
-    prepared = prepare_frame(frame, settings, progress.part(0, 0.3), locations)
-    options.update({name: values[prepared.rows] for name, values in (per_row or {}).items()})
+    per_row = per_row or {}
+    prepared = prepare_frame(
+        frame, settings, progress.part(0, 0.3), locations, per_row.get("shapes")
+    )
+    options.update({name: values[prepared.rows] for name, values in per_row.items()})
     return cluster_prepared(prepared, method, options, progress.part(0.3, 1))
 
 

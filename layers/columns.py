@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import count
-from typing import Any
 
 import pandas as pd
 from qgis.core import QgsField
 
+from ..algorithms.arrays import Array
 from .compat import new_field
 
 _DBF_NAME_BYTES = 10
@@ -20,9 +20,9 @@ def field_for(name: str, column: pd.Series) -> QgsField:
     return new_field(name, float if pd.api.types.is_float_dtype(column) else str)
 
 
-def plain_rows(frame: pd.DataFrame) -> list[list[Any]]:
+def plain_cells(frame: pd.DataFrame) -> Array:
     """Python's own values, with None for NULL: QGIS rejects NumPy's numbers, and NaN is no NULL."""
-    return frame.astype(object).to_numpy(na_value=None).tolist()
+    return frame.astype(object).to_numpy(na_value=None)
 
 
 def numbered_name(name: str, number: int, dbf: bool) -> str:

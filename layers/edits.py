@@ -19,7 +19,7 @@ from qgis.PyQt import sip
 
 from ..algorithms.arrays import chunks
 from ..algorithms.progress import Progress
-from .columns import field_for, plain_rows
+from .columns import field_for, plain_cells
 from .destination import Place
 from .write import write_error
 
@@ -44,7 +44,7 @@ class Edit:
             raise write_error("UPDATE_INPUT", self.names[places.index(-1)])
         part = self.columns.iloc[rows]
         return {
-            id_: dict(zip(places, row)) for id_, row in zip(part.index.tolist(), plain_rows(part))
+            id_: dict(zip(places, row)) for id_, row in zip(part.index.tolist(), plain_cells(part))
         }
 
     def begin(self, layer: QgsVectorLayer) -> None:

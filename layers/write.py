@@ -19,7 +19,7 @@ from qgis.PyQt import sip
 from ..algorithms.arrays import chunks
 from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
-from .columns import field_for, free_names, plain_rows
+from .columns import field_for, free_names, plain_cells
 from .compat import is_integer
 from .read import read_frame
 from .source import Source
@@ -63,20 +63,21 @@ def extended_features(
 
     With `subset`, only the features that have such a row.
     """
-    first = source.fields.count()
-    places = range(first, first + columns.shape[1])
-    seen = 0
+    first, seen = source.fields.count(), 0
+    total = first + columns.shape[1]
     for batch in source.batches(QgsFeatureRequest(), progress):
         if subset:
             batch = [feature for feature in batch if feature.id() in columns.index]
-        rows = columns.index.get_indexer(np.array([feature.id() for feature in batch], np.int64))
-        if (rows < 0).any():
+        ids = np.fromiter(map(QgsFeature.id, batch), np.int64, len(batch))
+        if ((rows := columns.index.get_indexer(ids)) < 0).any():
             raise _changed()
         seen += len(batch)
-        for feature, values in zip(batch, plain_rows(columns.take(rows))):
-            feature.resizeAttributes(places.stop)  # far quicker than setAttributes on QGIS 3.22
-            for place, value in zip(places, values):
-                feature.setAttribute(place, value)
+        # Cell by cell is far quicker than setAttributes on QGIS 3.22.
+        for feature in batch:
+            feature.resizeAttributes(total)
+        for place, cells in enumerate(plain_cells(columns.take(rows)).T.tolist(), first):
+            for feature, cell in zip(batch, cells):
+                feature.setAttribute(place, cell)
         yield batch
     if seen != len(columns):
         raise _changed()
@@ -85,7 +86,7 @@ def extended_features(
 def table_features(table: pd.DataFrame) -> Iterator[list[QgsFeature]]:
     for rows in chunks(len(table), 1000):
         features = [QgsFeature() for _ in range(rows.stop - rows.start)]
-        for feature, values in zip(features, plain_rows(table.iloc[rows])):
+        for feature, values in zip(features, plain_cells(table.iloc[rows]).tolist()):
             feature.setAttributes(values)
         yield features
 

@@ -90,8 +90,16 @@ def test_optics_matches_scikit_learn(roles, cut):
     assert ((outcome.labels == -1) == (oracle.labels_ == -1)).all()
 
 
+def test_optics_visits_the_copies_of_a_heap_together():
+    table = {"x": [0, 7, 0, 1, 7, 0, 7, 3]}
+    outcome = run("optics", table, NUMERIC_FIELDS=["x"], SCALING=UNSCALED, MIN_POINTS=3, EPS=1.5)
+    assert outcome.table.clust_ord.tolist() == [1, 6, 2, 4, 7, 3, 8, 5]
+    assert outcome.table.clust_rch.fillna(-1).tolist() == [-1, 4, 0, 1, 0, 0, 0, 2]
+    assert outcome.labels.tolist() == [1, 2, 1, 1, 2, 1, 2, -1]
+
+
 @both
-@pytest.mark.parametrize(("least", "size"), [(2, 8), (2, None), (5, 60), (12, 40)])
+@pytest.mark.parametrize(("least", "size"), [(2, 8), (2, None), (5, 60), (12, 40), (45, 45)])
 def test_hdbscan_matches_scikit_learn(roles, least, size):
     table, distances = case(roles)
     oracle = HDBSCAN(

@@ -162,7 +162,7 @@ def test_the_memory_limit_applies_only_where_the_matrix_is_needed():
         **options,
         METHOD=1,
     )
-    for method in (0, 3):
+    for method in (0, 3, 4, 5):
         assert run("hierarchical", mixed(900), **options, METHOD=method)["CLUSTER_COUNT"] == 5
 
 

@@ -17,7 +17,7 @@ def test_a_case_solved_by_hand():
 
 
 @pytest.mark.parametrize("roles", [NUMERIC, ROLES], ids=["numeric", "mixed"])
-@pytest.mark.parametrize(("rows", "clusters"), [(200, 1), (300, 7), (2000, 7)])
+@pytest.mark.parametrize(("rows", "clusters"), [(200, 1), (300, 7), (2000, 7), (1500, 60)])
 def test_the_loss_matches_fasterpam_and_no_swap_lowers_it(roles, rows, clusters):
     table = mixed(rows, blur=5)
     distances = np.sqrt(dissimilarity(table, table, *((9, 14) if roles is ROLES else (0, 0))))

@@ -417,7 +417,7 @@ def test_every_kind_of_geometry_and_none(kind, shape, crs):
     ]
     layer = make_layer({"v": [0, 0, 0, 9, 9, 5, 5]}, shapes, kind, crs)
     outcome = run("regions", layer, **VALUE, CLUSTERS=3)
-    assert outcome.labels.tolist() == [1, 1, 3, 2, 2, -1, -1]
+    assert outcome.labels.tolist() == [1, 1, 3, 2, 2, 0, 0]
     assert outcome.warned("2 features have no geometry")
 
 

@@ -1,6 +1,7 @@
 """Properties of every tool on random tables, and runs under bad conditions."""
 
 import gc
+import os
 import resource
 import signal
 import subprocess
@@ -200,6 +201,29 @@ def test_a_process_killed_during_write_back_changes_nothing(tmp_path):
         parameters = {{"INPUT": {str(tmp_path / "in.gpkg")!r}, "UPDATE_INPUT": True, **{ROLES!r}}}
         processing.run("attrcluster:kprototypes", parameters, feedback=feedback)
     """
-    done = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], cwd=ROOT / "scripts")
-    assert done.returncode == -signal.SIGKILL
+    assert in_another_qgis(script) == -signal.SIGKILL
     assert table_of(tmp_path / "in.gpkg").equals(before)
+
+
+def test_under_a_cap_on_memory_a_job_too_large_is_refused_and_qgis_goes_on():
+    script = """
+        import os, resource, headless
+        headless.start()
+        from support import ROLES, make_layer, mixed, refused, run
+        past_the_limit, past_the_cap = make_layer(mixed(30_000)), make_layer(mixed(20_000))
+        run("kprototypes", past_the_cap, **ROLES)
+        in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (in_use + 2**29,) * 2)
+        refused(["3.35 GB", "MEMORY_LIMIT"], "hierarchical", past_the_limit, **ROLES, METHOD=1)
+        for tool in ("hierarchical", "kmedoids"):
+            refused(["memory ran out"], tool, past_the_cap, **ROLES, METHOD=1)
+        assert run("hierarchical", past_the_limit, **ROLES)["CLUSTER_COUNT"] == 5
+        os._exit(0)
+    """
+    assert in_another_qgis(script) == 0
+
+
+def in_another_qgis(script):
+    path = os.pathsep.join([str(ROOT / "scripts"), str(ROOT / "tests"), os.environ["PYTHONPATH"]])
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    return subprocess.run(command, env={**os.environ, "PYTHONPATH": path}).returncode

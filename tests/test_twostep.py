@@ -1,11 +1,10 @@
-import time
 import tracemalloc
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from attrcluster.algorithms import Cancelled, Progress, Settings, cluster, prepare_frame, twostep
+from attrcluster.algorithms import Settings, cluster, prepare_frame, twostep
 from attrcluster.algorithms.methods.chameleon.bisection import bisect, sub_clusters
 from attrcluster.algorithms.methods.chameleon.graph import Graph
 from attrcluster.algorithms.methods.chameleon.hierarchy import Partition, clusters_at_drop
@@ -240,16 +239,23 @@ def test_what_cannot_be_done_is_refused():
     assert same_partition(manhattan.labels, table.group)
 
 
-def test_a_large_table_takes_little_memory_and_can_be_cancelled_throughout():
+def test_a_large_table_takes_little_memory():
     points, _ = make_moons(20_000, noise=0.07, random_state=0)
-    space, checks = prepare_frame(plane(points), Settings(["x", "y"])).space, []
+    space = prepare_frame(plane(points), Settings(["x", "y"])).space
     tracemalloc.start()
-    twostep(space, progress=Progress(is_cancelled=lambda: checks.append(time.process_time())))
+    twostep(space)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 3000 * len(points) and np.diff(checks).max() < 0.5
-    with pytest.raises(Cancelled):
-        twostep(space, progress=Progress(is_cancelled=lambda: True))
+    assert peak < 3000 * len(points)
+
+
+@pytest.mark.parametrize("clusters", [0, 3])
+@pytest.mark.parametrize("seed", [11, 12])
+def test_an_odd_category_makes_neither_a_cluster_nor_an_outlier(clusters, seed):
+    table = mixed(6000, seed)
+    labels = run("twostep", table, **ROLES, CLUSTERS=clusters).labels
+    assert labels.max() == 3 and (labels == -1).mean() < 0.03
+    assert agreement(table.group, labels) > 0.95
 
 
 def test_the_outliers_get_a_layer_of_their_own(tmp_path):

@@ -56,7 +56,10 @@ def execute(
     except Cancelled:
         return tr("Cancelled.")
     except MemoryError:
-        return tr("The memory ran out. Use fewer features or fields, or K-prototypes.")
+        return tr(
+            "The memory ran out. Use fewer features or fields, a lower MEMORY_LIMIT, or "
+            "K-prototypes."
+        )
     except (OSError, QgsProcessingException) as error:
         return str(error)
     feedback.setProgress(100)

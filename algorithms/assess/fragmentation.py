@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress
 from ..space.components import components
-from ..space.geography.adjacency import Neighbours, Shapes, neighbour_links, rows_on_map
+from ..space.geography.adjacency import Neighbours, neighbour_links
+from ..space.geography.outlines import Shapes, on_map
 
 
 class Fragmentation(NamedTuple):
@@ -24,8 +25,7 @@ class Fragmentation(NamedTuple):
 
 def fragmentation(shapes: Shapes, labels: Array, progress: Progress) -> Fragmentation | None:
     """By queen or Delaunay neighbours, among the rows with a label from 0; None for too few."""
-    rows = rows_on_map(shapes)
-    rows = rows[labels[rows] >= 0]
+    rows = np.flatnonzero(on_map(shapes) & (labels >= 0))
     if len(rows) < 3:
         return None
     quiet, labels = replace(progress, log=lambda *_: None), labels[rows]

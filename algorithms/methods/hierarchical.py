@@ -10,16 +10,20 @@ import numpy as np
 from ..messages import require_at_least
 from ..progress import SILENT, Progress
 from ..space.embedding import embedding_width, numeric_width
-from ..space.matrix import GIGABYTE, exact_matrix
+from ..space.matrix import GIGABYTE, exact_matrix, most_matrix_rows
 from ..space.neighbours import Distinct, nearest
 from ..space.space import Space
 from ..space.spanning import spanning_tree
 from .clustering import Clustering, require_distinct_rows, require_euclidean
 from .trees import lance_williams
 from .trees.divisive import divide
+from .trees.midpoints import Midpoints
+from .trees.one_by_one import merge_one_by_one
 from .trees.rounds import merge_in_rounds
 from .trees.tree import Tree
 from .trees.ward import Centroids
+
+_MOST_MIDPOINT_COLUMNS = 200
 
 
 class Linkage(IntEnum):
@@ -53,7 +57,8 @@ def hierarchical(
 ) -> Clustering:
     """Cut the tree at `height` if given, else into `clusters`; and also into each of `cuts`.
 
-    Time is quadratic in the distinct rows. So is memory, except for Ward and single linkage.
+    Time is quadratic in the distinct rows. So is memory for average and complete linkage and DIANA,
+    and for all but single linkage if there are very many categories.
     """
     require_at_least("HEIGHT", height, 0)
     if height is None:
@@ -87,14 +92,25 @@ def build_tree(
     if method == Linkage.WARD and _embeds_cheaply(space, memory_limit):
         return merge_in_rounds(Centroids(space, counts, progress), len(space), progress)
 
+    inverts = method in (Linkage.CENTROID, Linkage.MEDIAN)
+    if inverts and _suits_midpoints(space, memory_limit):
+        midpoints = Midpoints(space, counts if method == Linkage.CENTROID else None, progress)
+        return merge_one_by_one(midpoints, len(space), progress)
+
     values = exact_matrix(space, memory_limit, progress.part(0, 0.3), root=not on_squares)
     progress = progress.part(0.3, 1)
     if update is None:
         return divide(values, counts, progress)
     matrix = lance_williams.Matrix(values, counts, update, progress)
-    if method in (Linkage.CENTROID, Linkage.MEDIAN):
-        return lance_williams.merge_cheapest_first(matrix, progress)
-    return merge_in_rounds(matrix, len(space), progress)
+    return (merge_one_by_one if inverts else merge_in_rounds)(matrix, len(space), progress)
+
+
+def _suits_midpoints(space: Space, memory_limit: float) -> bool:
+    """Each merge reads all midpoints, so wide ones are slower than the matrix while that fits."""
+    narrow = embedding_width(space) <= _MOST_MIDPOINT_COLUMNS
+    return _embeds_cheaply(space, memory_limit) and (
+        narrow or len(space) > most_matrix_rows(memory_limit)
+    )
 
 
 def _embeds_cheaply(space: Space, memory_limit: float) -> bool:

@@ -13,6 +13,7 @@ from ..space.neighbours import Distinct
 from ..space.space import Space
 from .clustering import Clustering, require_distinct_rows
 from .seeding import spread_seeds
+from .swapping import swapped
 
 _RACE_ROWS = 1000
 
@@ -69,15 +70,15 @@ def kmedoids(
             racing = rows[chosen]
             matrix = full_matrix(racing, np.float32, progress.unmetered())
         (seeds,) = spread_seeds(racing, weights, clusters, 1, rng, progress)
-        tried.append(chosen[_swap(matrix, weights, seeds, max_iterations, progress.unmetered())])
+        tried.append(chosen[swapped(matrix, weights, seeds, max_iterations, progress.unmetered())])
     medoids = min(tried, key=loss)
     if size < most:
         chosen, weights = sample(most, medoids)
         matrix = full_matrix(rows[chosen], np.float32, progress.part(0.4, 0.7))
-        swapped = _swap(
+        polished = swapped(
             matrix, weights, np.searchsorted(chosen, medoids), max_iterations, progress.part(0.7, 1)
         )
-        medoids = min(medoids, chosen[swapped], key=loss)
+        medoids = min(medoids, chosen[polished], key=loss)
 
     labels, dissimilarities = closest_of_all(rows, rows[medoids], progress.unmetered())
     distances = np.sqrt(dissimilarities)[distinct.of_row]
@@ -90,45 +91,3 @@ def kmedoids(
         prototypes=rows[medoids],
         medoids=distinct.first_rows[medoids],
     )
-
-
-def _swap(matrix: Array, weights: Array, medoids: Array, sweeps: int, progress: Progress) -> Array:
-    """Swap a medoid for another row as soon as that lowers the loss, until no swap does."""
-    medoids, everyone = medoids.copy(), np.arange(len(matrix))
-    blocks = row_blocks(len(matrix), 2 * len(matrix))
-    weights32 = weights.astype(np.float32)
-    changed, idle = True, 0
-    for step in range(sweeps * len(blocks)):
-        progress.reach(step / (step + len(blocks)))
-        candidates = blocks[step % len(blocks)]
-        while True:
-            if changed:
-                to_medoids = matrix[medoids]
-                owner = to_medoids.argmin(axis=0)
-                nearest = to_medoids[owner, everyone]
-                to_medoids[owner, everyone] = np.inf
-                second = to_medoids.min(axis=0)
-                members = np.zeros((len(matrix), len(medoids)), np.float32)
-                members[everyone, owner] = weights32
-                loss = nearest @ weights
-            # A candidate draws the rows that it is nearer to; the removed medoid's rows pay extra.
-            drawn = np.minimum(matrix[candidates], nearest)
-            extra = np.minimum(matrix[candidates], second)
-            extra -= drawn
-            drawn -= nearest
-            change = extra @ members + (drawn @ weights32)[:, None]
-            row, removed = np.unravel_index(change.argmin(), change.shape)
-            after = np.minimum(matrix[candidates][row], np.where(owner == removed, second, nearest))
-            changed = after @ weights < loss * (1 - 1e-12)
-            if not changed:
-                break
-            progress.check()
-            medoids[removed], idle = candidates.start + row, 0
-        idle += 1
-        if idle == len(blocks):
-            return medoids
-    progress.warn(
-        "The clusters were still changing after {count} iterations. Raise MAX_ITERATIONS.",
-        count=sweeps,
-    )
-    return medoids

@@ -41,7 +41,7 @@ def optics(
         raise InputError("XI is {value}, but must lie between 0 and 1.", value=xi)
     distinct = Distinct(space)
     core = core_dissimilarities(distinct, min_points, progress.part(0, 0.2))[0][distinct.of_row]
-    ordering, reach, predecessor = _walk(space, core, progress.part(0.2, 1))
+    ordering, reach, predecessor = _walk_past_copies(space, distinct, core, progress.part(0.2, 1))
     plot = np.sqrt(reach[ordering])
 
     labels, figures = np.empty(len(space), np.intp), {}
@@ -64,6 +64,21 @@ def optics(
         },
         figures=figures,
         chart=lambda: {"ordering": ordering, "reachability": plot},
+    )
+
+
+def _walk_past_copies(
+    space: Space, distinct: Distinct, core: Array, progress: Progress
+) -> tuple[Array, Array, Array]:
+    """`_walk`, but a row with a core distance of 0 is simply followed by its copies."""
+    everyone = np.arange(len(space))
+    leader = np.where(core == 0, distinct.first_rows[distinct.of_row], everyone)
+    walked, stand_in = np.unique(leader, return_inverse=True)
+    ordering, reach, predecessor = _walk(space[walked], core[walked], progress)
+    return (
+        np.argsort(np.argsort(ordering)[stand_in], kind="stable"),
+        np.where(leader == everyone, reach[stand_in], 0),
+        np.where(leader == everyone, walked[predecessor[stand_in]], leader),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array, row_blocks
+from ..arrays import ALL, Array, row_blocks
 from ..progress import Progress
 from ..space.space import Space
 from .lloyd import Lloyd
@@ -66,10 +66,7 @@ def _heats(
     count = len(space)
     size = max(_FIRST_HEAT_ROWS, _FIRST_HEAT_ROWS_PER_CLUSTER * len(distinct))
     if count > 2 * size:
-        anchors = space[rng.choice(count, 16)]
-        parts = row_blocks(count, len(anchors))
-        remote = np.concatenate([np.median(anchors.block(slice(None), p, space), 0) for p in parts])
-        remote = np.maximum(remote.astype(float), 1e-30)
+        remote = _remoteness(space, rng)
         chance = (1 / count + remote / remote.sum()) / 2
         draw = rng.random(count)
         for _ in _RELOCATIONS:
@@ -80,3 +77,11 @@ def _heats(
             rows = np.flatnonzero(draw * weights < 1)
             yield space[rows], weights[rows]
             size *= _HEAT_GROWTH
+
+
+def _remoteness(space: Space, rng: np.random.Generator) -> Array:
+    """Each row's mean D to a few others: the least of four such means, as one may be remote too."""
+    anchors = space[rng.choice(len(space), 16)]
+    blocks = (anchors.block(ALL, part, space) for part in row_blocks(len(space), len(anchors)))
+    means = [block.reshape(4, 4, -1).mean(axis=1).min(axis=0) for block in blocks]
+    return np.maximum(np.concatenate(means).astype(float), 1e-30)

@@ -7,10 +7,10 @@ import numpy as np
 from ..arrays import Array
 from ..messages import InputError, require_at_least
 from ..progress import SILENT, Progress
-from ..space.geography.adjacency import Neighbours, Shapes, neighbour_links, rows_on_map
-from ..space.geography.outlines import Outlines
+from ..space.geography.adjacency import Neighbours, neighbour_links
+from ..space.geography.outlines import Outlines, Shapes
 from ..space.space import Space
-from .clustering import NOISE, Clustering, require_euclidean
+from .clustering import Clustering, require_euclidean
 from .zoning.bounds import UNBOUNDED, Bounds
 from .zoning.coordinates import coordinates
 from .zoning.patches import Patches
@@ -33,8 +33,8 @@ def regions(
     """Exactly `clusters` connected regions with a low sum of squares; 0 makes as many as fit.
 
     `shapes` and `sizes` have an item per row, so `cluster` takes them in `per_row`. The bounds
-    apply to a region's sum of `sizes`, or else to its count of rows. Rows without a shape are
-    noise. Memory is linear in the rows and their vertices.
+    apply to a region's sum of `sizes`, or else to its count of rows.
+    Memory is linear in the rows and their vertices.
     """
     require_euclidean(space)
     require_at_least("CLUSTERS", clusters, 0)
@@ -45,25 +45,26 @@ def regions(
             "CLUSTERS is 0, which makes as many regions as reach MIN_SIZE, but there is no "
             "minimum. Set MIN_SIZE above 0, or CLUSTERS to 1 or more."
         )
+    if clusters > len(space):
+        raise InputError(
+            "CLUSTERS is {clusters}, but only {count} features with a geometry take part. Ask for "
+            "fewer regions.",
+            clusters=clusters,
+            count=len(space),
+        )
     shapes = shapes if isinstance(shapes, Outlines) else np.asarray(shapes, float)
-    rows = _rows_taking_part(shapes, clusters, progress)
-    sizes = (
-        np.ones(len(rows)) if sizes is None else _checked(np.asarray(sizes, float)[rows], progress)
-    )
+    sizes = np.ones(len(space)) if sizes is None else _checked(np.asarray(sizes, float), progress)
     bounds = Bounds.of(min_size, max_size, sizes)
     bounds.require_room_for(clusters or max(bounds.most_regions(sizes), 1), sizes)
 
     links = neighbour_links(
-        shapes[rows], Neighbours(neighbours), snap_tolerance, nearest_count, progress.part(0, 0.1)
+        shapes, Neighbours(neighbours), snap_tolerance, nearest_count, progress.part(0, 0.1)
     )
-    placed = space if len(rows) == len(space) else space[rows]
-    points, left_out = coordinates(placed, progress.part(0.1, 0.15))
-    patches = Patches(points, np.ones(len(rows)), sizes, links)
-    found = _search(patches, clusters, bounds, progress.part(0.15, 1))
+    points, left_out = coordinates(space, progress.part(0.1, 0.15))
+    patches = Patches(points, np.ones(len(space)), sizes, links)
+    labels = _search(patches, clusters, bounds, progress.part(0.15, 1))
 
-    labels = np.full(len(space), NOISE)
-    labels[rows] = found
-    total, between = patches.spread + left_out, patches.grouped(found).spread
+    total, between = patches.spread + left_out, patches.grouped(labels).spread
     share = between / total if total else 0.0
     progress.info(
         "Share of the sum of squares that lies between regions: {share:.3f}.", share=share
@@ -99,29 +100,6 @@ def _search(patches: Patches, clusters: int, bounds: Bounds, progress: Progress)
         most=totals.max(),
     )
     return labels
-
-
-def _rows_taking_part(shapes: Shapes, clusters: int, progress: Progress) -> Array:
-    rows = rows_on_map(shapes)
-    if not len(rows):
-        raise InputError(
-            "Regions need a map, but none of the {count} features of INPUT has a geometry. Join "
-            "the table to a layer that has one, or use K-prototypes.",
-            count=len(shapes),
-        )
-    if clusters > len(rows):
-        raise InputError(
-            "CLUSTERS is {clusters}, but only {count} features with a geometry take part. Ask for "
-            "fewer regions.",
-            clusters=clusters,
-            count=len(rows),
-        )
-    if len(rows) < len(shapes):
-        progress.warn(
-            "{count} features have no geometry, so they are in no region and get cluster -1.",
-            count=len(shapes) - len(rows),
-        )
-    return rows
 
 
 def _checked(sizes: Array, progress: Progress) -> Array:

@@ -77,7 +77,7 @@ def _labels(distinct: Distinct, clusters: int, refine: Refine, progress: Progres
         return distinct.of_row
 
     graph = neighbour_graph(distinct, progress.part(0, 0.5))
-    partition = chameleon(graph, clusters, progress.part(0.5, 0.9))
+    partition = chameleon(distinct, graph, clusters, progress.part(0.5, 0.9))
     labels, last = partition.labels, progress.part(0.9, 1)
     if refine == Refine.SUB_CLUSTERS:
         labels = exchange_between_parts(distinct, partition, graph.neighbours, last)

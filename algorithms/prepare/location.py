@@ -1,4 +1,4 @@
-"""Location as one more term of the dissimilarity."""
+"""Which rows are on the map, and location as one more term of the dissimilarity."""
 
 from __future__ import annotations
 
@@ -7,15 +7,23 @@ import numpy as np
 from ..arrays import Array
 from ..messages import InputError
 from ..progress import Progress
+from ..space.geography.outlines import Shapes, on_map
 from ..space.space import Space
 from ..space.terms import Squared
 from .balance import mean_dissimilarity
 
 
-def located_rows(locations: Array | None, progress: Progress) -> Array:
-    """A mask of the rows that have a location."""
-    located = np.zeros(0, bool) if locations is None else np.isfinite(locations).all(axis=1)
-    if not located.any():
+def located_rows(locations: Array | None, shapes: Shapes | None, progress: Progress) -> Array:
+    """A mask of the rows on the map: by the `shapes` of a method that has them, or `locations`."""
+    if shapes is not None:
+        located = on_map(shapes)
+        if not located.any():
+            raise InputError(
+                "Regions need a map, but none of the {count} features of INPUT has a geometry. "
+                "Join the table to a layer that has one, or use K-prototypes.",
+                count=len(shapes),
+            )
+    elif locations is None or not (located := on_map(locations)).any():
         raise InputError(
             "LOCATION_WEIGHT needs features with geometry, and the input has none. Set it to 0."
         )

@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..messages import InputError
 from ..progress import SILENT, Progress
+from ..space.geography.outlines import Shapes
 from ..space.space import Space, first_of_each, row_groups
 from ..table.choice import Role
 from ..table.table import Table, read_table
@@ -103,21 +104,26 @@ def prepare_frame(
     settings: Settings,
     progress: Progress = SILENT,
     locations: Array | None = None,
+    shapes: Shapes | None = None,
 ) -> Prepared:
     """Read the fields, fill the gaps, fit the dissimilarity and screen the outliers."""
-    cleaned = clean_frame(frame, settings, progress.part(0, 0.6), locations)
+    cleaned = clean_frame(frame, settings, progress.part(0, 0.6), locations, shapes)
     return prepare_cleaned(cleaned, settings, progress.part(0.6, 1))
 
 
 def clean_frame(
-    frame: pd.DataFrame, settings: Settings, progress: Progress, locations: Array | None = None
+    frame: pd.DataFrame,
+    settings: Settings,
+    progress: Progress,
+    locations: Array | None = None,
+    shapes: Shapes | None = None,
 ) -> Cleaned:
     if not len(frame):
         raise InputError("The input has 0 features. Check its selection and its filter.")
     observed = read_table(frame, settings, progress.part(0, 0.3)).without_constant_fields(progress)
     usable = clusterable_rows(observed, settings.missing, progress)
-    if settings.location_weight:
-        usable &= located_rows(locations, progress)
+    if settings.location_weight or shapes is not None:
+        usable &= located_rows(locations, shapes, progress)
     table = observed if usable.all() else observed[usable].without_constant_fields(progress)
     filled = fill_gaps(table, settings.missing, progress.part(0.3, 1))
     return Cleaned(frame.index, observed, usable, filled, locations)

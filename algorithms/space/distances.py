@@ -82,6 +82,10 @@ class Gower(_Direct):
 
     metric = False
 
+    @property
+    def category_step(self) -> float:
+        return float(min(self.weights[self.numbers :], default=0) / self.weights.sum()) ** 2
+
     def paired(self, a: Array, b: Array) -> Array:
         differences = np.abs(a - b)
         differences[..., self._types] = differences[..., self._types] > 0

@@ -64,7 +64,6 @@ def _pattern_points(patterns: Space, progress: Progress) -> Array:
     gram -= from_first
     gram -= from_first[:, None]
     gram *= -0.5
-    gram[np.diag_indices_from(gram)] += (
-        1e-14 * len(gram) * (from_first.max() or 1e-300)
-    )  # it is singular
+    nudge = 1e-14 * len(gram) * (from_first.max() or 1e-300)  # the matrix is singular
+    gram[np.diag_indices_from(gram)] += nudge
     return cholesky(gram, lower=True, overwrite_a=True, check_finite=False)

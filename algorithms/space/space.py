@@ -50,6 +50,10 @@ class Space:
         """The same rows, for a later job with its own way to cancel."""
         return Space(self.terms, self.values, progress, self.precision)
 
+    def check(self) -> None:
+        """Raise `Cancelled` if the job that this space serves should stop."""
+        self._progress.check()
+
     def in_float64(self) -> Space:
         """The same rows, with blocks that take twice as long and are good to about 13 digits."""
         return Space(self.terms, self.values, self._progress, np.float64)
@@ -61,6 +65,11 @@ class Space:
     @property
     def euclidean(self) -> bool:
         return all(term.euclidean for term in self.terms)
+
+    @property
+    def category_step(self) -> float:
+        """What one different category or flag adds to D, in the term where that is most."""
+        return max(term.category_step for term in self.terms)
 
     @property
     def width(self) -> int:
@@ -154,7 +163,7 @@ class Space:
     @cached_property
     def _magnitude(self) -> Array:
         total = np.zeros(len(self), np.float32)
-        for rows in row_blocks(len(self), 4 * self.width):
+        for rows in self._progress.each(row_blocks(len(self), 4 * self.width)):
             for term, values in zip(self.terms, self.values):
                 total[rows] += term.magnitude(values[rows])
         return total

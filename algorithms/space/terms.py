@@ -31,6 +31,11 @@ class Term(ABC):
     slow = False
     """The block is no matrix product, and is handed the float64 values themselves."""
 
+    @property
+    def category_step(self) -> float:
+        """The least that a different category or flag adds; 0 for a term over numbers."""
+        return 0.0
+
     @abstractmethod
     def paired(self, a: Array, b: Array) -> Array:
         """The term between matching rows of `a` and `b`, which broadcast."""
@@ -103,6 +108,10 @@ class Mismatch(Term):
     def linear(self) -> bool:  # type: ignore[override]
         return bool(self.levels.max() <= MOST_ONE_HOT_LEVELS)
 
+    @property
+    def category_step(self) -> float:
+        return float(self.weights.min())
+
     def paired(self, a: Array, b: Array) -> Array:
         return (a != b).astype(float) @ self.weights
 
@@ -163,6 +172,10 @@ class Presence(Term):
     @property
     def euclidean(self) -> bool:  # type: ignore[override]
         return self.metric
+
+    @property
+    def category_step(self) -> float:
+        return float(self.weight * self.shares.min() / self.shares.sum())
 
     def paired(self, a: Array, b: Array) -> Array:
         both, first, second = (flags.astype(float) @ self.shares for flags in (a & b, a, b))

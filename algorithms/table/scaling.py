@@ -12,7 +12,8 @@ from .choice import Role
 from .fields import Field, OrdinalField
 
 _MOST_RANK_KNOTS = 4096
-_QUANTILE_ROWS = 50_000
+_QUANTILE_ROWS = 20_000
+_SWAMPING_ROWS = 5000
 _FENCE = 0.75  # fences stand this many interdecile ranges outside the deciles
 _TAIL = 0.1  # past a fence, each e-fold step adds this many interdecile ranges
 
@@ -99,12 +100,12 @@ def fit_scale(field: Field, values: Array, scaling: Scaling) -> Scale:
 
 
 def _fences(values: Array, unit: float) -> tuple[float, float, float] | None:
-    ordered = np.sort(values[sample_rows(len(values), _QUANTILE_ROWS)]) / unit
-    tenth = len(ordered) // 10
-    low, high = ordered[tenth], ordered[-1 - tenth]
+    sample = values[sample_rows(len(values), _QUANTILE_ROWS)] / unit
+    tenth = len(sample) // 10
+    low, high = (np.partition(sample, place)[place] for place in (tenth, -1 - tenth))
     span = high - low
     if span == 0:  # nearly all one value: the others show what an ordinary step is
-        others = ordered[ordered != low]
+        others = sample[sample != low]
         if not len(others):
             return None
         span = 2 * np.median(np.abs(others - low))
@@ -124,7 +125,7 @@ def _rank_knots(values: Array) -> tuple[list[float], list[float]]:
 
 def swamped(scaled: Array) -> bool:
     """Whether a few extreme values leave the rest of a field almost no variation."""
-    ordered = np.sort(scaled[sample_rows(len(scaled), _QUANTILE_ROWS // 10)])
+    ordered = np.sort(scaled[sample_rows(len(scaled), _SWAMPING_ROWS)])
     few = max(1, len(ordered) // 100)
     rest = ordered[few:-few]
     return bool(len(rest) >= 10 and rest[0] < rest[-1] and rest.var() < 0.1 * scaled.var())

@@ -31,6 +31,7 @@ MOST_SHOWN = 60
 """Clusters beyond these, the smallest ones, are only counted."""
 
 _LEVELS_PER_FIELD = 12
+_MOST_VERTICES = 1_000_000
 
 
 def named(entry: Entry, short: bool = False) -> Cell:
@@ -139,7 +140,7 @@ def _patches(page: Page, clusters: Clusters, source: Source, progress: Progress)
             title, tr("It is not measured past {count:,} features.").format(count=MOST_FEATURES)
         )
         return
-    shapes = read_shapes(source, ids, Neighbours.QUEEN, progress.part(0, 0.5))
+    shapes = read_shapes(source, ids, Neighbours.QUEEN, progress.part(0, 0.5), _MOST_VERTICES)
     if found := fragmentation(shapes, clusters.labels, progress.part(0.5, 1)):
         page.section(
             title, tr("For fewer patches, raise the weight of location, or use the Regions tool.")

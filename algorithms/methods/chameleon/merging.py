@@ -12,7 +12,7 @@ from .bisection import BALANCED, among, bisect
 from .graph import Graph
 
 _ALPHA = 2
-_SEPARATE = 0.1  # pairs that score less are plainly two clusters
+SEPARATE = 0.1  # pairs that score less are plainly two clusters
 _SIZE_POWER = 4
 
 
@@ -33,7 +33,7 @@ def merge(graph: Graph, parts: list[Array], progress: Progress) -> Tree:
     cut, closeness = cohesion.T
     cells, labels = sparse.triu(graph.edges + graph.bridges).tocoo(), labels_of(parts)
     links = _summed(labels[cells.row], labels[cells.col], cells.data, np.ones(cells.nnz), count)
-    tree = Tree(np.empty(count - 1, np.intp), np.empty(count - 1, np.intp), np.empty(count - 1))
+    tree = Tree.blank(count)
     separate = False
     for step in progress.each(range(count - 1)):
         first, second, weight, edges = links
@@ -41,7 +41,7 @@ def merge(graph: Graph, parts: list[Array], progress: Progress) -> Tree:
         interconnectivity = weight / ((cut[first] + cut[second]) / 2)
         own_closeness = share * closeness[first] + (1 - share) * closeness[second]
         scores = interconnectivity * (weight / edges / own_closeness) ** _ALPHA
-        separate = separate or scores.max() < _SEPARATE
+        separate = separate or scores.max() < SEPARATE
         smaller = np.minimum(sizes[first], sizes[second])
         best = (scores / smaller**_SIZE_POWER if separate else scores).argmax()
 

@@ -9,7 +9,6 @@ import numpy as np
 from ...arrays import Array, chunks, row_blocks
 from ...progress import Progress
 from .rounds import best_of_each
-from .tree import Tree
 
 Update = Callable[..., Array]
 """From a third cluster's values to a and to b, a's to b, and the sizes of a, b and the third."""
@@ -53,22 +52,30 @@ class Matrix:
     def nearest(self, clusters: Array) -> tuple[Array, Array]:
         nearest, values = np.empty(len(clusters), np.intp), np.empty(len(clusters))
         for part in self.progress.each(row_blocks(len(clusters), 2 * len(self.ids))):
-            block = self.rows_of(clusters[part])
+            block = self._rows_of(clusters[part])
             row, column = np.divmod(
                 np.flatnonzero(block == block.min(axis=1)[:, None]), len(self.ids)
             )
             costs = np.maximum(block[row, column], 0)
             nearest[part], values[part] = best_of_each(clusters[part][row], self.ids[column], costs)
-        return nearest, self.heights(values)
+        return nearest, self._heights(values)
 
-    def rows_of(self, clusters: Array) -> Array:
+    def nearest_to(self, cluster: int) -> tuple[int, float]:
+        (row,) = self._rows_of(np.array([cluster]))
+        column = row.argmin()
+        return int(self.ids[column]), float(self._heights(row[column]))
+
+    def merge_pair(self, kept: int, absorbed: int) -> None:
+        self.merge(np.array([kept]), np.array([absorbed]))
+
+    def _rows_of(self, clusters: Array) -> Array:
         """With infinity for the dead, and for each cluster itself."""
         block = self.values[self.place[clusters]]
         block += self.dead
         block[np.arange(len(clusters)), self.place[clusters]] = np.inf
         return block
 
-    def heights(self, values: Array) -> Array:
+    def _heights(self, values: Array) -> Array:
         return np.sqrt(np.maximum(values, 0)) if self.update in ON_SQUARES else values
 
     def merge(self, kept: Array, absorbed: Array) -> None:
@@ -97,39 +104,8 @@ class Matrix:
         live = np.flatnonzero(self.dead == 0)
         packed = self.values.reshape(-1)[: len(live) ** 2].reshape(len(live), -1)
         for rows in self.progress.each(row_blocks(len(live), len(self.ids))):
-            packed[rows] = self.values[live[rows]].take(
-                live, axis=1
-            )  # behind what is yet to be read
+            # In place: it lands behind what is yet to be read.
+            packed[rows] = self.values[live[rows]].take(live, axis=1)
         self.values, self.ids = packed, self.ids[live]
         self.sizes, self.dead = self.sizes[live], self.dead[live]
         self.place[self.ids] = np.arange(len(live))
-
-
-def merge_cheapest_first(matrix: Matrix, progress: Progress) -> Tree:
-    """For centroid and median linkage, where a merge can bring clusters closer (Müllner, 2011).
-
-    `heights` holds lower bounds, each worked out again only if it comes up as the least.
-    """
-    count = len(matrix.ids)
-    nearest, heights = matrix.nearest(np.arange(count))
-    known = np.ones(count, bool)
-    merges = []
-    for done in range(count - 1):
-        if done % 64 == 0:
-            progress.reach(1 - (1 - done / count) ** 2)
-        while not known[least := int(heights.argmin())]:
-            _refresh(matrix, least, nearest, heights)
-            known[least] = True
-        kept, absorbed = np.array([least]), nearest[[least]]
-        merges.append((kept, absorbed, heights[kept]))
-        matrix.merge(kept, absorbed)
-        known[(nearest == least) | (nearest == absorbed[0])] = False
-        heights[absorbed], known[least] = np.inf, True
-        _refresh(matrix, least, nearest, heights)  # its own row now vouches for all its pairs
-    return Tree.of_merges(merges, by_height=False)
-
-
-def _refresh(matrix: Matrix, cluster: int, nearest: Array, heights: Array) -> None:
-    (row,) = matrix.rows_of(np.array([cluster]))
-    column = row.argmin()
-    nearest[cluster], heights[cluster] = matrix.ids[column], matrix.heights(row[column])

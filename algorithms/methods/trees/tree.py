@@ -20,10 +20,15 @@ class Tree(NamedTuple):
     heights: Array
 
     @classmethod
-    def of_merges(cls, merges: list[tuple[Array, Array, Array]], by_height: bool = True) -> Tree:
-        none = np.zeros(0, np.intp)
-        first, second, heights = map(np.hstack, zip((none, none, np.zeros(0)), *merges))
-        order = np.argsort(heights, kind="stable") if by_height else slice(None)
+    def blank(cls, rows: int) -> Tree:
+        """To be filled in, merge by merge."""
+        return cls(np.empty(rows - 1, np.intp), np.empty(rows - 1, np.intp), np.empty(rows - 1))
+
+    @classmethod
+    def of_merges(cls, merges: list[tuple[Array, Array, Array]]) -> Tree:
+        """In order of height."""
+        first, second, heights = map(np.hstack, zip(cls.blank(1), *merges))
+        order = np.argsort(heights, kind="stable")
         return cls(first[order], second[order], heights[order])
 
     def cut(self, clusters: int) -> Array:

@@ -35,7 +35,9 @@ class Centroids:
 
     def nearest(self, clusters: Array) -> tuple[Array, Array]:
         live = self.live
-        space = Space([Squared(np.zeros(self.outlines.shape[1]))], [self.outlines[live]])
+        space = Space(
+            [Squared(np.zeros(self.outlines.shape[1]))], [self.outlines[live]], self.progress
+        )
         tiles, sizes = Tiles(space), self.sizes[live]
         inverse = (1 / sizes).astype(np.float32)
         asking = np.searchsorted(live, clusters)

@@ -26,7 +26,8 @@ def merges(
     means, counts = patches.means.copy(), patches.counts.tolist()
     sizes, least, most = patches.sizes.tolist(), bounds.least, bounds.most
     progress.check()
-    neighbours = [set(others) for others in progress.unmetered().each(patches.neighbours)]
+    # Dictionaries of numbers, unlike sets, do not add to the garbage collector's pauses.
+    neighbours = [dict.fromkeys(others) for others in progress.unmetered().each(patches.neighbours)]
     changed = [0] * len(patches)  # the number of merges when each group last took part in one
     made: list[tuple[int, int]] = []
     offers: list[tuple[int, float, float, int, int, int]] = []
@@ -74,10 +75,10 @@ def merges(
         means[kept] += counts[absorbed] / total * (means[absorbed] - means[kept])
         counts[kept], sizes[kept] = total, sizes[kept] + sizes[absorbed]
         for other in neighbours[absorbed]:
-            neighbours[other].remove(absorbed)
-            neighbours[other].add(kept)
+            del neighbours[other][absorbed]
+            neighbours[other][kept] = None
         neighbours[kept] |= neighbours[absorbed]
-        neighbours[kept].remove(kept)
+        del neighbours[kept][kept]
         offer_best_merge(kept)
     return np.array(made, np.intp).reshape(-1, 2)
 

@@ -33,8 +33,9 @@ class Patches:
         return arcs[np.argsort(arcs[:, 0], kind="stable")]
 
     @cached_property
-    def neighbours(self) -> list[list[int]]:
-        ends = self.arcs[:, 1].tolist()
+    def neighbours(self) -> list[tuple[int, ...]]:
+        """Tuples, which the garbage collector passes over; lists would make it pause for long."""
+        ends = tuple(self.arcs[:, 1].tolist())
         starts = np.searchsorted(self.arcs[:, 0], np.arange(len(self) + 1)).tolist()
         return [ends[start:stop] for start, stop in zip(starts, starts[1:])]
 

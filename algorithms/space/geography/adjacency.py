@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Union
 
 import numpy as np
 
@@ -15,12 +14,10 @@ from ..components import components
 from ..spanning import without_cycles
 from ..terms import squared_length
 from .links import distinct_links
-from .outlines import Outlines
+from .outlines import Outlines, Shapes
 from .points import delaunay_links, nearest_links
 from .polygons import Borders
-
-Shapes = Union[Outlines, Array]
-"""Polygons, or a point per row: (x, y), or (x, y, z) on the unit sphere; NaN for none."""
+from .waiting import waited_for
 
 
 class Neighbours(IntEnum):
@@ -28,12 +25,6 @@ class Neighbours(IntEnum):
     ROOK = 1
     DELAUNAY = 2
     NEAREST = 3
-
-
-def rows_on_map(shapes: Shapes) -> Array:
-    if isinstance(shapes, Outlines):
-        return np.flatnonzero(np.bincount(shapes.owners))
-    return np.flatnonzero(np.isfinite(shapes).all(axis=1))
 
 
 def neighbour_links(
@@ -46,8 +37,10 @@ def neighbour_links(
                 "NEIGHBOURS is {rule}, which needs points. Pass the centroids as the shapes.",
                 rule=rule.name,
             )
-        borders = Borders(shapes, progress)
-        links = borders.links(rule == Neighbours.ROOK, tolerance, progress)
+        # With millions of vertices, a single array operation takes seconds.
+        rook, inner = rule == Neighbours.ROOK, progress.unmetered()
+        borders = waited_for(lambda: Borders(shapes, inner), progress.part(0, 0.5))
+        links = waited_for(lambda: borders.links(rook, tolerance, inner), progress.part(0.5, 1))
         return _bridged(len(shapes), links, borders.shore, progress)
     if rule == Neighbours.NEAREST:
         links = nearest_links(shapes, nearest_count, progress)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Union
 
 import numpy as np
 
@@ -55,6 +56,17 @@ class Outlines:
         return Outlines(
             len(rows), self.vertices[kept], owners[kept], self.leads_on[kept], self.geographic
         )
+
+
+Shapes = Union[Outlines, Array]
+"""Polygons, or a point per row: (x, y), or (x, y, z) on the unit sphere; NaN for none."""
+
+
+def on_map(shapes: Shapes) -> Array:
+    """A mask of the rows that have a shape."""
+    if isinstance(shapes, Outlines):
+        return np.bincount(shapes.owners, minlength=len(shapes)) > 0
+    return np.isfinite(shapes).all(axis=1)
 
 
 def _rings(wkb: bytes) -> Iterator[bytes]:

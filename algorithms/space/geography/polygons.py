@@ -20,7 +20,6 @@ from .links import distinct_links, sharing
 from .outlines import Outlines
 from .segments import Segments
 from .sphere import on_unit_sphere
-from .waiting import waited_for
 
 _ROUNDING = 1e-10  # of the largest coordinate: half a millimetre in UTM
 _SHORE_POINTS = (4000, 200_000)
@@ -53,9 +52,9 @@ class Borders:
         if not loose.any():
             return distinct_links(exact)
         tolerance = max(tolerance, _ROUNDING * np.abs(self.outlines.vertices).max())
-        pieces = self._pieces(loose, tolerance, progress.part(0, 0.2))
+        pieces = self._pieces(loose, tolerance, progress)
         count, totals = len(self.outlines), [pd.Series([], dtype=float)]
-        for one, other in _close_pairs(pieces, tolerance, progress.part(0.2, 1)):
+        for one, other in _close_pairs(pieces, tolerance, progress):
             if rook:
                 contact = one.shared_lengths(other, tolerance)
             else:
@@ -98,7 +97,7 @@ class Borders:
         near, middles = loose[whole], pieces.at(0.5)
         sealed = np.flatnonzero(~near)
         if len(sealed):
-            tree = _tree(middles[near], progress)
+            tree = KDTree(middles[near], balanced_tree=False)
             for part in progress.each(chunks(len(sealed), 50_000)):
                 found = tree.query(middles[sealed[part]], distance_upper_bound=longest + tolerance)
                 near[sealed[part]] = np.isfinite(found[0])
@@ -110,10 +109,10 @@ def _close_pairs(
 ) -> Iterator[tuple[Segments, Segments]]:
     """Pieces of different polygons that may lie within `tolerance`; the longer one seeks."""
     middles, lengths = pieces.at(0.5), pieces.lengths
-    tree = _tree(middles, progress)
+    tree = KDTree(middles, balanced_tree=False)
     start, size = 0, 64
     while start < len(pieces):
-        progress.reach(start / len(pieces))
+        progress.check()
         part = np.arange(start, min(start + size, len(pieces)))
         found = tree.query_ball_point(middles[part], lengths[part] + tolerance)
         first = part.repeat(list(map(len, found)))
@@ -123,7 +122,3 @@ def _close_pairs(
         wanted = np.where(longer == 0, first < second, longer > 0)
         wanted &= pieces.owners[first] != pieces.owners[second]
         yield pieces[first[wanted]], pieces[second[wanted]]
-
-
-def _tree(points: Array, progress: Progress) -> KDTree:
-    return waited_for(lambda: KDTree(points, balanced_tree=False), progress)

@@ -1,4 +1,4 @@
-"""Staying responsive during one long call into SciPy."""
+"""Staying responsive during a long call into NumPy or SciPy."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ Value = TypeVar("Value")
 
 
 def waited_for(call: Callable[[], Value], progress: Progress) -> Value:
-    """`call` must release the GIL. After a cancel it runs to its end unheeded."""
+    """`call` must release the GIL. After a cancel it runs on unheeded, until it checks or ends."""
     pool = ThreadPoolExecutor(1)
     future = pool.submit(call)
     pool.shutdown(wait=False)
     while not wait([future], timeout=0.1).done:
-        progress.check()
+        progress.reach(0)
     return future.result()
