@@ -1,4 +1,4 @@
-"""Small helpers for working through rows in pieces."""
+"""Small helpers for working through rows in pieces and samples."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ Rows = Union[slice, Array]
 
 ALL = slice(None)
 BLOCK_CELLS = 1 << 18  # 1 MB of float32: stays in the cache between passes
+_FEWEST_PER_LABEL = 10
 
 
 def chunks(count: int, size: int) -> list[slice]:
@@ -34,6 +35,26 @@ def sample_rows(count: int, size: int) -> Array:
 @lru_cache(maxsize=4)  # each field of a table asks for the same rows
 def _drawn(count: int, size: int) -> Array:
     return np.sort(np.random.default_rng(0).choice(count, size, replace=False))
+
+
+def sample_of_members(labels: Array, size: int) -> Array:
+    """In order, about `size` rows that have a label from 0, among them a few of even the rarest."""
+    members = np.flatnonzero(labels >= 0)
+    own, drawn = labels[members], np.zeros(len(members), bool)
+    drawn[sample_rows(len(members), size)] = True
+    sizes = np.bincount(own)
+    too_few = np.bincount(own[drawn], minlength=len(sizes)) < np.minimum(sizes, _FEWEST_PER_LABEL)
+    spare = np.random.default_rng(0).permutation(np.flatnonzero(too_few[own]))
+    spare = spare[np.argsort(own[spare], kind="stable")]
+    place = np.arange(len(spare)) - np.searchsorted(own[spare], own[spare])
+    drawn[spare[place < _FEWEST_PER_LABEL]] = True
+    return members[drawn]
+
+
+def commonest_codes(codes: Array, most: int) -> Array:
+    """Up to `most` of the whole numbers in `codes`, the most frequent first."""
+    uses = np.bincount(codes.astype(int))
+    return np.argsort(-uses, kind="stable")[: min(most, int(np.count_nonzero(uses)))]
 
 
 def smallest_per_row(block: Array, count: int) -> Array:

@@ -11,8 +11,8 @@ from qgis.core import QgsFeature, QgsFeatureRequest, QgsProcessingContext, QgsVe
 
 from .. import algorithms
 from ..algorithms import Progress, Result
+from ..algorithms.arrays import sample_of_members
 from ..algorithms.assess.indices import sum_by_cluster
-from ..algorithms.assess.validity import sample_of_members
 from ..algorithms.methods.density import choose_eps
 from ..algorithms.pipeline import cluster_prepared
 from ..algorithms.prepare.prepared import Cleaned, Prepared, clean_frame, prepare_cleaned

@@ -8,7 +8,7 @@ import pandas as pd
 from qgis.core import QgsGeometry, QgsWkbTypes
 
 from ..algorithms.progress import Progress
-from ..algorithms.space.geography.adjacency import Neighbours
+from ..algorithms.space.geography.adjacency import NeighbourRule
 from ..algorithms.space.geography.outlines import Outlines, Shapes
 from .locations import geometries, read_locations
 from .source import Source
@@ -19,12 +19,12 @@ _PLAIN_POLYGONS = (QgsWkbTypes.Type.Polygon, QgsWkbTypes.Type.MultiPolygon)
 def read_shapes(
     source: Source,
     ids: pd.Index,
-    rule: Neighbours,
+    rule: NeighbourRule,
     progress: Progress,
     most_vertices: float = math.inf,
 ) -> Shapes:
     """Outlines if `rule` needs them and all are polygons, not too detailed; else centroids."""
-    if rule not in (Neighbours.QUEEN, Neighbours.ROOK):
+    if rule not in (NeighbourRule.QUEEN, NeighbourRule.ROOK):
         return read_locations(source, ids, progress)
     polygons: list[bytes | None] = [None] * len(ids)
     for row, geometry in geometries(source, ids, progress):

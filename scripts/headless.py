@@ -1,5 +1,6 @@
 """Start QGIS without a window, with Processing and the plugin."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -19,3 +20,9 @@ def start() -> None:
     plugin = classFactory(None)
     plugin.initProcessing()
     _alive.extend([application, plugin])
+
+
+def qgis_process_program() -> str:
+    """The program itself, since Debian's wrapper adds an option that QGIS 3.22 rejects."""
+    program = shutil.which("qgis_process") or "qgis_process"
+    return f"{program}.bin" if Path(f"{program}.bin").exists() else program

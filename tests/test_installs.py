@@ -12,6 +12,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from headless import qgis_process_program
 from support import ROOT, SAMPLE, drawn, opened, table_of
 
 
@@ -44,11 +45,8 @@ def repository(tmp_path_factory):
 
 
 def qgis_process(home, *arguments):
-    program = shutil.which("qgis_process")
-    if Path(f"{program}.bin").exists():  # Debian's wrapper adds an option that QGIS 3.22 rejects
-        program += ".bin"
     return call(
-        program,
+        qgis_process_program(),
         *arguments,
         cwd=home,
         HOME=str(home),

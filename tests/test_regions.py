@@ -11,7 +11,7 @@ from attrcluster.algorithms.methods.zoning import coordinates, search
 from attrcluster.algorithms.methods.zoning.merging import merged
 from attrcluster.algorithms.methods.zoning.patches import Patches
 from attrcluster.algorithms.progress import SILENT
-from attrcluster.algorithms.space.geography.adjacency import Neighbours, neighbour_links
+from attrcluster.algorithms.space.geography.adjacency import NeighbourRule, neighbour_links
 from attrcluster.algorithms.space.geography.polygons import Borders
 from attrcluster.algorithms.space.geography.sphere import on_unit_sphere
 from attrcluster.layers.locations import read_locations
@@ -40,7 +40,7 @@ from support import (
     same_partition,
 )
 
-QUEEN, ROOK, DELAUNAY, NEAREST = Neighbours
+QUEEN, ROOK, DELAUNAY, NEAREST = NeighbourRule
 VALUE = {"NUMERIC_FIELDS": ["v"], "SCALING": UNSCALED}
 seeds = st.integers(0, 10_000)
 

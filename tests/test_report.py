@@ -8,7 +8,19 @@ import processing
 import pytest
 from qgis.core import QgsProject
 from qgis.PyQt.QtGui import QImage
-from support import NUMERIC, ROLES, SAMPLE, SAMPLE_ROLES, make_layer, mixed, run, table_of
+from support import (
+    NUMERIC,
+    ROLES,
+    SAMPLE,
+    SAMPLE_ROLES,
+    UNSCALED,
+    drawn,
+    make_layer,
+    mixed,
+    run,
+    same_partition,
+    table_of,
+)
 
 HOSTILE = '<script>alert(1)</script> "q" $x$ $\\frac{ 100% {0} 地形'
 
@@ -165,3 +177,21 @@ def test_a_large_layer_is_sampled_and_says_so(tmp_path):
     table = dict(zip("xy", np.random.default_rng(0).random((2, 9000))))
     run("kmeans", table, **NUMERIC, REPORT=tmp_path / "r.html")
     assert "sample of 8,000" in Report(tmp_path / "r.html").text
+
+
+def test_thousands_of_clusters_keep_their_colours_and_get_a_report(tmp_path):
+    table = {"x": [*np.arange(1600.0).repeat(2), 0.5]}
+    outcome = run(
+        "dbscan",
+        table,
+        NUMERIC_FIELDS=["x"],
+        SCALING=UNSCALED,
+        EPS=0.1,
+        MIN_POINTS=2,
+        REPORT=tmp_path / "r.html",
+        OUTPUT=tmp_path / "out.gpkg",
+    )
+    assert "the 200 largest clusters" in Report(tmp_path / "r.html").text
+    assert len(outcome.layer.renderer().categories()) == 1000 + 256 + 1
+    colour_numbers = np.where(outcome.labels > 0, outcome.labels % 256, -1)
+    assert same_partition(drawn(outcome.layer), colour_numbers)

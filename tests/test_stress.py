@@ -224,6 +224,8 @@ def test_under_a_cap_on_memory_a_job_too_large_is_refused_and_qgis_goes_on():
 
 
 def in_another_qgis(script):
-    path = os.pathsep.join([str(ROOT / "scripts"), str(ROOT / "tests"), os.environ["PYTHONPATH"]])
+    path = os.pathsep.join(
+        [str(ROOT / "scripts"), str(ROOT / "tests"), os.environ.get("PYTHONPATH", "")]
+    )
     command = [sys.executable, "-c", textwrap.dedent(script)]
     return subprocess.run(command, env={**os.environ, "PYTHONPATH": path}).returncode

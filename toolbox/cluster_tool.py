@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from . import shared
 from .definitions import advanced, figure, file_output, layer_output, switch, table_output, words
+from .shared import fitting, reading, writing
 from .tool import Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class ClusterTool(Tool):
 
     def main_options(self) -> Parameters:
         """What a first run needs besides the fields."""
-        return [shared.cluster_count()]
+        return [fitting.cluster_count()]
 
     def further_options(self) -> Parameters:
         return []
@@ -51,16 +51,16 @@ class ClusterTool(Tool):
             "JSON (*.json)",
         )
         return [
-            shared.input_layer(),
-            shared.numeric_fields(),
-            *(shared.category_fields() if mixed else []),
+            reading.input_layer(),
+            reading.numeric_fields(),
+            *(reading.category_fields() if mixed else []),
             *self.main_options(),
             *advanced(
-                *(shared.role_weights() if mixed else []),
-                *(shared.distances() if self.takes_any_distance else []),
-                *shared.cleaning(),
-                shared.location_weight(),
-                *(shared.outlier_limits() if self.screens_itself else shared.outlier_screen()),
+                *(reading.role_weights() if mixed else []),
+                *(reading.distances() if self.takes_any_distance else []),
+                *reading.cleaning(),
+                reading.location_weight(),
+                *(fitting.outlier_limits() if self.screens_itself else fitting.outlier_screen()),
                 *self.further_options(),
                 switch(
                     "DESCRIBE_LEGEND",
@@ -73,7 +73,7 @@ class ClusterTool(Tool):
                     "Describe the clusters in a field",
                     "Writes the same short description to clust_desc.",
                 ),
-                *shared.new_field(),
+                *writing.new_field(),
             ),
             layer_output(
                 "OUTPUT", "Clusters", "The input with the new fields, coloured by cluster."
@@ -85,18 +85,18 @@ class ClusterTool(Tool):
             ),
             *self.further_outputs(),
             *([model] if self.saves_model else []),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:
         return [
             words("CLUSTER_FIELD", "Name of the cluster field"),
             figure("CLUSTER_COUNT", "Number of clusters"),
-            *(shared.weights_used() if self.takes_categories else []),
+            *(reading.weights_used() if self.takes_categories else []),
             *self.figures(),
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:
-        from .publish import cluster_and_publish
+        from .runs.cluster import cluster_and_publish
 
         return cluster_and_publish(self, run)

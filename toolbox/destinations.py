@@ -1,10 +1,8 @@
-"""A run's output layers: checked before computing, then written, verified and styled."""
+"""A run's outputs: written, verified and styled."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -21,9 +19,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QSaveFile
 
-from ..algorithms.messages import InputError
 from ..algorithms.progress import Progress
-from ..layers.destination import Place, require_folder
 from ..layers.opening import OPENING_A_LAYER
 from ..layers.write import (
     Batches,
@@ -38,6 +34,7 @@ from ..layers.write import (
 from ..layers.write_back import WriteBack
 from ..ui.legend import Entry
 from ..ui.map_style import MapStyle
+from .places import destination_text, places_of
 
 if TYPE_CHECKING:
     from .run import Run
@@ -55,7 +52,8 @@ class Destinations:
             ]
             values = run.values["field_name"], run.values["replace_field"]
             self.write_back = WriteBack(self.layer, *values, inputs)
-        self.places = self._places(run.progress)
+        self.output_is_given = bool(destination_text(run, "OUTPUT"))
+        self.places = places_of(run)
 
     def wants(self, name: str) -> bool:
         return name in self.places
@@ -72,7 +70,7 @@ class Destinations:
 
     def write_styled(self, labels: pd.Series, legend: Sequence[Entry], progress: Progress) -> None:
         """Colour a copy of the input by one of its own fields, or else the input itself."""
-        if self.wants("OUTPUT") and self._text("OUTPUT"):
+        if self.wants("OUTPUT") and self.output_is_given:
             self.write_copy("OUTPUT", labels.to_frame()[[]], legend, progress, labels.name)
         else:
             self._restyle_input(MapStyle(labels.name, legend), progress)
@@ -193,52 +191,3 @@ class Destinations:
         if place.path is not None and 0 <= layer.featureCount() < count:
             raise write_error(name, f"({layer.featureCount()} / {count})")
         return layer
-
-    def _places(self, progress: Progress) -> dict[str, Place]:
-        places: dict[str, Place] = {}
-        for definition in self.tool.destinationParameterDefinitions():
-            name, text = definition.name(), self._text(definition.name())
-            if name == "OUTPUT" and self.write_back is not None:
-                if text and Place.of_destination(text).path:
-                    progress.warn("UPDATE_INPUT is on, so “{path}” is not written.", path=text)
-            elif definition.type() == "sink" and (
-                text or (name == "OUTPUT" and name not in self.parameters)
-            ):
-                place = Place.of_destination(text or "memory:")
-                if any(place.same_file(other) for other in places.values()):
-                    place = Place.of_destination(text, "{stem}_" + name.lower())
-                place.require_writable(name)
-                places[name] = place
-            elif text:
-                path = Path(self.tool.parameterAsFileOutput(self.parameters, name, self.context))
-                require_folder(path, name)
-                places[name] = Place(str(path), path)
-
-        source = self.layer.use(Place.of_layer)
-        for name, place in places.items():
-            if place.overwrites(source):
-                raise InputError(
-                    "{parameter} is the input itself (“{path}”), which would be destroyed. Choose "
-                    "another destination, or turn UPDATE_INPUT on to add fields to the input.",
-                    parameter=name,
-                    path=place.path or place.text,
-                )
-        for first, second in combinations(places, 2):
-            if places[first].overwrites(places[second]):
-                raise InputError(
-                    "{first} and {second} have the same destination. Give each its own.",
-                    first=first,
-                    second=second,
-                )
-        return {
-            name: place.for_sink(sum(map(place.same_file, places.values())) > 1)
-            for name, place in places.items()
-        }
-
-    def _text(self, name: str) -> str:
-        value = self.parameters.get(name)
-        if isinstance(value, QgsProcessingOutputLayerDefinition):
-            value = value.sink
-        if isinstance(value, QgsProperty):
-            value = value.valueAsString(self.context.expressionContext())[0]
-        return str(value) if value else ""

@@ -13,6 +13,7 @@ from ..algorithms.assess.profile import Profile, Trait, profile_of
 from ..algorithms.prepare.prepared import Prepared
 from .describe import SHORT, describe
 from .legend import Entry, legend_for
+from .palette import NOISE_COLOUR
 
 
 class Clusters:
@@ -50,6 +51,11 @@ class Clusters:
     @cached_property
     def profile(self) -> Profile:
         return profile_of(self.prepared.table, self.labels, self.profile_rows)
+
+    @property
+    def colours(self) -> list[str]:
+        """By label, so that -1 gives that of noise."""
+        return [*(entry.colour for entry in self.entries), NOISE_COLOUR]
 
     def title_of(self, trait: Trait) -> str:
         name = self.aliases.get(trait.field, trait.field)

@@ -31,6 +31,7 @@ from .palette import NOISE_COLOUR
 from .translation import tr
 
 _OUTLINE = "255,255,255,130"
+_MOST_LISTED = 1000  # QGIS takes many seconds to save or show a legend of tens of thousands
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class MapStyle:
     def renderer(self, layer: QgsVectorLayer) -> QgsCategorizedSymbolRenderer:
         categories = [
             QgsRendererCategory(entry.value, symbol_for(layer.geometryType(), entry), _label(entry))
-            for entry in self.legend
+            for entry in _shortened(self.legend)
         ]
         return QgsCategorizedSymbolRenderer(self.field, categories)
 
@@ -102,6 +103,24 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):
 
 def _drawable(layer: QgsVectorLayer) -> bool:
     return layer.isSpatial() and QgsSymbol.defaultSymbol(layer.geometryType()) is not None
+
+
+def _shortened(legend: Sequence[Entry]) -> list[Entry]:
+    """Past the first many, the clusters of one colour share an entry."""
+    later = legend[_MOST_LISTED:]
+    by_colour: dict[str, list[Entry]] = {}
+    for entry in filter(lambda entry: entry.is_cluster, later):
+        by_colour.setdefault(entry.colour, []).append(entry)
+    name = tr("{count} further clusters")
+    shared = [
+        Entry(
+            [e.value for e in some], name.format(count=len(some)), sum(e.size for e in some), colour
+        )
+        if len(some) > 1
+        else some[0]
+        for colour, some in by_colour.items()
+    ]
+    return [*legend[:_MOST_LISTED], *shared, *(entry for entry in later if not entry.is_cluster)]
 
 
 def _label(entry: Entry) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Array
 from ..progress import Progress
 from ..space.components import components
-from ..space.geography.adjacency import Neighbours, neighbour_links
+from ..space.geography.adjacency import NeighbourRule, neighbour_links
 from ..space.geography.outlines import Shapes, on_map
 
 
@@ -29,7 +29,7 @@ def fragmentation(shapes: Shapes, labels: Array, progress: Progress) -> Fragment
     if len(rows) < 3:
         return None
     quiet, labels = replace(progress, log=lambda *_: None), labels[rows]
-    links = neighbour_links(shapes[rows], Neighbours.QUEEN, 0.0, 1, quiet)
+    links = neighbour_links(shapes[rows], NeighbourRule.QUEEN, 0.0, 1, quiet)
     alike = np.equal(*labels[links.T])
     patches = int(components(len(rows), *links[alike].T).max()) + 1
     shares = np.bincount(labels) / len(labels)

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, commonest_codes, sample_of_members
 from ..table.choice import Role
 from ..table.scaling import Scaling, fit_scale
 from ..table.table import NUMBER_ROLES, Table
 from .centres import means_of
-from .validity import sample_of_members
 
 _MOST_LEVELS = 40
 _NOTABLE = 0.4  # standard deviations
@@ -80,10 +79,7 @@ def profile_of(table: Table, labels: Array, most_rows: int) -> Profile:
         elif field.role == Role.BINARY:
             traits.append(Trait(name, field.role, None, means(column), scores(column)))
         else:
-            uses = np.bincount(column.astype(int))
-            common = np.argsort(-uses, kind="stable")[
-                : min(_MOST_LEVELS, int(np.count_nonzero(uses)))
-            ]
+            common = commonest_codes(column, _MOST_LEVELS)
             for code, level in zip(common, field.show(common)):
                 traits.append(
                     Trait(name, field.role, level, means(column == code), scores(column == code))

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import ALL, Array, sample_rows
+from ..arrays import ALL, Array, sample_of_members, sample_rows
 from ..progress import Progress
 from ..space.space import Space
 from .indices import Sums, in_group_proportions, nearest_other, sum_by_cluster
 
-_FEWEST_PER_CLUSTER = 10
 _VIEW_ROWS = 1200
 
 
@@ -40,19 +39,6 @@ def judge(space: Space, labels: Array, most_rows: int, progress: Progress) -> Va
     (sums,) = sum_by_cluster(judged, [labels[rows]], progress.part(0, 0.6))
     neighbour = nearest_other(judged, progress.part(0.6, 1))
     return Validity(rows, sums, in_group_proportions(labels[rows], neighbour))
-
-
-def sample_of_members(labels: Array, size: int) -> Array:
-    """About `size` rows that are in a cluster, among them a few of even the smallest."""
-    members = np.flatnonzero(labels >= 0)
-    rows = members[sample_rows(len(members), size)]
-    drawn, sizes = (
-        np.bincount(labels[part], minlength=labels.max() + 1) for part in (rows, members)
-    )
-    for cluster in np.flatnonzero(drawn < np.minimum(sizes, _FEWEST_PER_CLUSTER)):
-        own = np.flatnonzero(labels == cluster)
-        rows = np.union1d(rows, own[sample_rows(len(own), _FEWEST_PER_CLUSTER)])
-    return rows
 
 
 def flat_view(space: Space) -> tuple[Array, Array, float]:

@@ -11,8 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from ..arrays import Array, chunks
-from ..assess.validity import sample_of_members
+from ..arrays import Array, chunks, sample_of_members
 from ..messages import InputError
 from ..prepare.prepared import Prepared
 from ..progress import SILENT, Progress

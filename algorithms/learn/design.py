@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, commonest_codes
 from ..space.terms import MOST_ONE_HOT_LEVELS
 from ..table.choice import Role
 from ..table.scaling import Scaling, fit_scale
@@ -41,9 +41,9 @@ def design_of(table: Table) -> Design:
                 (fit_scale(field, values, Scaling.TAMED).apply(values).astype(np.float32), name, -1)
             )
         else:
-            uses = np.bincount(values.astype(int))
-            common = np.argsort(-uses, kind="stable")[:MOST_ONE_HOT_LEVELS]
-            codes = [1] if field.role == Role.BINARY else common
+            codes = (
+                [1] if field.role == Role.BINARY else commonest_codes(values, MOST_ONE_HOT_LEVELS)
+            )
             columns += [(values == code, name, code) for code in codes]
     data, fields, marks = zip(*columns)
     return Design(np.array(data, np.float32).T.copy(), np.array(fields, object), np.array(marks))

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
-from ..assess.validity import sample_of_members
+from ..arrays import Array, sample_of_members
 from ..progress import SILENT, Progress
 from ..table.table import Table
 from .design import design_of

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..messages import InputError, require_at_least
 from ..progress import SILENT, Progress
-from ..space.geography.adjacency import Neighbours, neighbour_links
+from ..space.geography.adjacency import NeighbourRule, neighbour_links
 from ..space.geography.outlines import Outlines, Shapes
 from ..space.space import Space
 from .clustering import Clustering, require_euclidean
@@ -22,7 +22,7 @@ def regions(
     *,
     clusters: int = 5,
     shapes: Shapes,
-    neighbours: Neighbours = Neighbours.QUEEN,
+    neighbours: NeighbourRule = NeighbourRule.QUEEN,
     snap_tolerance: float = 0,
     nearest_count: int = 6,
     sizes: Array | None = None,
@@ -58,7 +58,7 @@ def regions(
     bounds.require_room_for(clusters or max(bounds.most_regions(sizes), 1), sizes)
 
     links = neighbour_links(
-        shapes, Neighbours(neighbours), snap_tolerance, nearest_count, progress.part(0, 0.1)
+        shapes, NeighbourRule(neighbours), snap_tolerance, nearest_count, progress.part(0, 0.1)
     )
     points, left_out = coordinates(space, progress.part(0.1, 0.15))
     patches = Patches(points, np.ones(len(space)), sizes, links)

@@ -43,6 +43,8 @@ class _Served:
         self.matrix, self.weights, self.medoids = matrix, weights, medoids.copy()
         self.owner = np.zeros(len(matrix), np.intp)
         self.nearest, self.second = np.zeros((2, len(matrix)), matrix.dtype)
+        self.members: Array | None = None
+        """Rows × medoids, with each row's weight at its own; made when it is needed."""
         self._look_again(np.arange(len(matrix)))
 
     def changes(self, distances: Array) -> Array:
@@ -87,4 +89,4 @@ class _Served:
         self.nearest[rows], to_medoids[owner, columns] = to_medoids[owner, columns], np.inf
         self.second[rows] = to_medoids.min(axis=0)
         self.loss = self.nearest @ self.weights
-        self.members: Array | None = None
+        self.members = None

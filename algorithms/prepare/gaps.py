@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Array, chunks, row_blocks, sample_rows, smallest_per_row
+from ..arrays import Array, chunks, commonest_codes, row_blocks, sample_rows, smallest_per_row
 from ..messages import InputError
 from ..progress import Progress
 from ..space.terms import MOST_ONE_HOT_LEVELS
@@ -74,7 +74,7 @@ def typical_value(table: Table, name: str) -> float:
     values = table.columns[name][~np.isnan(table.columns[name])]
     if table.fields[name].role in NUMBER_ROLES:
         return float(2 * np.median(values / 2))  # the sum of two huge values would overflow
-    return float(np.bincount(values.astype(int)).argmax())
+    return float(commonest_codes(values, 1)[0])
 
 
 def _infer(table: Table, filled: dict[str, Array], progress: Progress) -> None:
@@ -155,8 +155,7 @@ class _Likeness:
                     spread=scale.spread * (scaled.std() or 1.0),
                 )
             else:
-                uses = np.bincount(values.astype(int))
-                self.levels[name] = np.argsort(-uses, kind="stable")[:MOST_ONE_HOT_LEVELS]
+                self.levels[name] = commonest_codes(values, MOST_ONE_HOT_LEVELS)
 
         # A donor's own gap counts as an average value, at an average distance.
         numbers, has_number, dummies = self._encode(donors)

@@ -16,9 +16,10 @@ from ..table.choice import Role
 from ..table.table import Table, read_table
 from .gaps import clusterable_rows, fill_gaps
 from .location import located_rows, with_location
-from .measure import Measure, describe, fit_measure
+from .measure import Measure, fit_measure
 from .outliers import screen_outliers
 from .settings import Settings
+from .shares import log_shares
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ def prepare_cleaned(cleaned: Cleaned, settings: Settings, progress: Progress) ->
             fitted = filled[inlier].without_constant_fields(progress)
             chosen = replace(settings, beta=measure.beta, gamma=measure.gamma)
             measure, space = fit_measure(fitted, chosen, progress.part(0.9, 1))
-    shares = describe(measure, space, fitted, progress)
+    shares = log_shares(measure, space, fitted, progress)
     if settings.location_weight and locations is not None:
         space = with_location(space, locations[usable][inlier], settings.location_weight, progress)
     return Prepared(

@@ -170,8 +170,12 @@ class Space:
 
     @cached_property
     def _rounding(self) -> float:
-        """Rounding errors of a sum grow with the root of its length."""
-        return float(2 * np.finfo(self.precision).eps * (2 + np.sqrt(self.width)))
+        return rounding_of(self.width, self.precision)
+
+
+def rounding_of(width: int, precision: type[np.floating]) -> float:
+    """The relative error of a sum of products, which grows with the root of its length."""
+    return float(2 * np.finfo(precision).eps * (2 + np.sqrt(width)))
 
 
 def row_groups(*matrices: Array, progress: Progress = SILENT) -> Array:

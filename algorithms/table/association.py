@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, commonest_codes
 
 
 def overlaps(fields: Sequence[tuple[Array, bool]], most_levels: int) -> tuple[Array, Array]:
@@ -31,8 +31,7 @@ def _unit(column: Array) -> Array:
 
 
 def _type_basis(codes: Array, most_levels: int) -> Array:
-    uses = np.bincount(codes.astype(int))
-    common = np.argsort(-uses, kind="stable")[: min(most_levels, int(np.count_nonzero(uses)) - 1)]
+    common = commonest_codes(codes, most_levels + 1)[:-1]  # the last follows from the others
     if not len(common):
         return np.zeros((1, len(codes)))
     dummies = (codes == common[:, None]).astype(float)

@@ -1,4 +1,4 @@
-"""Numbers and dates written as text, and the numbers that stand for "no data"."""
+"""Numbers written as text."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Array, chunks
 from ..messages import InputError
@@ -21,11 +20,6 @@ class DecimalSeparator(IntEnum):
     COMMA = 2
 
 
-_WELL_KNOWN_CODES = (
-    *(-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999, -9999999),
-    *(-32768, -2147483648, -666666666, -999999999),
-)
-_FLOAT32_LIMIT = (3.39e38, 3.41e38)  # written with any number of digits, and either sign
 _DECORATION = re.compile(r"^'|[%$€£¥₹₩₽]")  # a leading quote is how spreadsheets force text
 _ACCOUNTANTS_MINUS = re.compile(r"\(([\d.,]{2,})\)|([\d.,]+)-")  # but (1) is a footnote
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
@@ -112,26 +106,3 @@ def _refuse_mixed_percentages(texts: Sequence[str], values: Array, field: str) -
             percentage=texts[int(marked.argmax())],
             fraction=texts[int(bare.argmax())],
         )
-
-
-def nodata_codes(values: Array) -> list[float]:
-    """The well-known no-data codes among `values` that lie far from the rest."""
-    with np.errstate(invalid="ignore"):
-        candidates = pd.unique(values[(values <= -999) | (values > _FLOAT32_LIMIT[0])])
-    size = np.abs(candidates)
-    codes = candidates[
-        np.isin(candidates, _WELL_KNOWN_CODES)
-        | np.isin(candidates, np.array(_WELL_KNOWN_CODES, np.float32))
-        | ((_FLOAT32_LIMIT[0] < size) & (size < _FLOAT32_LIMIT[1]))
-        | (size > 1.797e308)
-    ]
-    if not len(codes):
-        return []
-    halves = values[np.isfinite(values) & ~np.isin(values, codes)] / 2  # so as not to overflow
-    if not len(halves):
-        return codes.tolist()
-    least, low, high, most = np.quantile(halves, [0, 0.25, 0.75, 1])
-    apart = np.maximum(least - codes / 2, codes / 2 - most)
-    # A negative code in a field with no other negative value is far, however wide the field.
-    far = (apart > np.abs(codes) / 4) & ((apart > high - low) | ((least >= 0) & (codes < 0)))
-    return sorted(codes[far].tolist())

@@ -68,7 +68,8 @@ def read_table(frame: pd.DataFrame, choice: FieldChoice, progress: Progress) -> 
     names = [name for name in frame.columns if name in roles and choice.field_weights.get(name, 1)]
     if not names:
         raise InputError("FIELD_WEIGHTS gives every field the weight 0. Raise at least one.")
-    fields, columns = {}, {}
+    fields: dict[str, Field] = {}
+    columns = {}
     for name in progress.each(names):
         cells = Cells(name, frame[name], choice.nodata, progress)
         fields[name], columns[name] = KIND_OF_ROLE[roles[name]].fit(cells, roles[name], choice)

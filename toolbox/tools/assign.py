@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from qgis.core import QgsProcessingParameterFile
 
-from .. import shared
 from ..definitions import (
     advanced,
     described,
@@ -13,6 +12,7 @@ from ..definitions import (
     layer_output,
     words,
 )
+from ..shared import reading, writing
 from ..tool import APPLY, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -34,9 +34,9 @@ class TOOL(Tool):
     def parameters(self) -> Parameters:
         model = QgsProcessingParameterFile("MODEL", "", fileFilter="JSON (*.json)")
         return [
-            shared.input_layer(),
+            reading.input_layer(),
             described(model, "Cluster model", "A file saved as a clustering tool's model."),
-            *advanced(*shared.new_field()),
+            *advanced(*writing.new_field()),
             layer_output(
                 "OUTPUT", "Clusters", "The input with the new fields, coloured by cluster."
             ),

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     choice,
@@ -10,6 +9,7 @@ from ..definitions import (
     integer,
     table_output,
 )
+from ..shared import fitting, reading, writing
 from ..tool import JUDGE, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class TOOL(Tool):
     )
 
     def parameters(self) -> Parameters:
-        main, further = shared.fields_and_dissimilarity()
+        main, further = reading.fields_and_dissimilarity()
         return [
             *main,
             integer("MIN_CLUSTERS", "Fewest clusters", "The start of the range.", 2, minimum=2),
@@ -41,18 +41,18 @@ class TOOL(Tool):
                     ["K-prototypes", "K-medoids", "Ward"],
                 ),
                 *further,
-                *shared.outlier_screen(),
-                *shared.restarts(),
+                *fitting.outlier_screen(),
+                *fitting.restarts(),
             ),
             table_output("OUTPUT", "Indices", "A row per number of clusters.", by_default=True),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:
         return [
             figure("BEST_K", "Best number of clusters"),
             figure("SILHOUETTE", "Silhouette"),
-            *shared.weights_used(),
+            *reading.weights_used(),
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     choice,
@@ -11,6 +10,7 @@ from ..definitions import (
     layer_output,
     words,
 )
+from ..shared import fitting, reading, writing
 from ..tool import APPLY, Outputs, Parameters, Tool, require_packages
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ class TOOL(Tool):
 
     def parameters(self) -> Parameters:
         return [
-            shared.input_layer(),
+            reading.input_layer(),
             field("CLASS_FIELD", "Class field", "The known classes; NULL or empty where unknown."),
-            shared.numeric_fields(),
-            *shared.category_fields(),
+            reading.numeric_fields(),
+            *reading.category_fields(),
             choice(
                 "METHOD",
                 "Method",
@@ -41,7 +41,7 @@ class TOOL(Tool):
                 ["Random forest", "Decision tree", "Naive Bayes", "Support vector machine"],
             ),
             *advanced(
-                *shared.cleaning(scaled=False), shared.seed(), *shared.new_field("predicted")
+                *reading.cleaning(scaled=False), fitting.seed(), *writing.new_field("predicted")
             ),
             layer_output(
                 "OUTPUT", "Classes", "The input with a class for every feature, known or predicted."

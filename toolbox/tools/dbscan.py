@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import figure
+from ..shared import fitting
 from ..tool import Outputs, Parameters
 
 
@@ -16,7 +16,7 @@ class TOOL(ClusterTool):
     )
 
     def main_options(self) -> Parameters:
-        return [shared.eps(), shared.min_points()]
+        return [fitting.eps(), fitting.min_points()]
 
     def figures(self) -> Outputs:
         return [figure("EPS_USED", "ε used")]

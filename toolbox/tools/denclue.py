@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import figure, number
+from ..shared import fitting
 from ..tool import Outputs, Parameters
 
 
@@ -15,7 +15,7 @@ class TOOL(ClusterTool):
     )
 
     def main_options(self) -> Parameters:
-        return [shared.eps(), shared.min_points()]
+        return [fitting.eps(), fitting.min_points()]
 
     def further_options(self) -> Parameters:
         return [

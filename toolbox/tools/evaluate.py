@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     field,
@@ -10,6 +9,7 @@ from ..definitions import (
     integer,
     layer_output,
 )
+from ..shared import reading, writing
 from ..tool import JUDGE, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -29,10 +29,10 @@ class TOOL(Tool):
     )
 
     def parameters(self) -> Parameters:
-        (layer, *roles), further = shared.fields_and_dissimilarity()
+        (layer, *roles), further = reading.fields_and_dissimilarity()
         return [
             layer,
-            shared.cluster_field(),
+            reading.cluster_field(),
             *roles,
             field(
                 "REFERENCE_FIELD",
@@ -50,10 +50,10 @@ class TOOL(Tool):
                     50_000,
                     minimum=100,
                 ),
-                shared.colours(),
+                writing.colours(),
             ),
             layer_output("OUTPUT", "Silhouettes", "The input with each feature's silhouette."),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:
@@ -70,6 +70,6 @@ class TOOL(Tool):
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:
-        from ..judging import evaluate
+        from ..runs.evaluate import evaluate
 
         return evaluate(run)

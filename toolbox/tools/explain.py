@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     figure,
@@ -11,6 +10,7 @@ from ..definitions import (
     table_output,
     words,
 )
+from ..shared import fitting, reading, writing
 from ..tool import JUDGE, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ class TOOL(Tool):
 
     def parameters(self) -> Parameters:
         return [
-            shared.input_layer(),
-            shared.cluster_field(),
-            shared.numeric_fields(),
-            *shared.category_fields(),
+            reading.input_layer(),
+            reading.cluster_field(),
+            reading.numeric_fields(),
+            *reading.category_fields(),
             *advanced(
                 switch(
                     "SELECT",
@@ -48,8 +48,8 @@ class TOOL(Tool):
                     4,
                     minimum=1,
                 ),
-                *shared.cleaning(scaled=False),
-                shared.seed(),
+                *reading.cleaning(scaled=False),
+                fitting.seed(),
             ),
             table_output(
                 "OUTPUT",
@@ -57,7 +57,7 @@ class TOOL(Tool):
                 "A row per field, the most telling first.",
                 by_default=True,
             ),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:
@@ -68,6 +68,6 @@ class TOOL(Tool):
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:
-        from ..judging import explain
+        from ..runs.explain import explain
 
         return explain(run)

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     choice,
@@ -10,6 +9,7 @@ from ..definitions import (
     number,
     table_output,
 )
+from ..shared import reading, writing
 from ..tool import JUDGE, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ class TOOL(Tool):
 
     def parameters(self) -> Parameters:
         return [
-            shared.input_layer(),
-            shared.numeric_fields(),
-            *shared.category_fields(),
+            reading.input_layer(),
+            reading.numeric_fields(),
+            *reading.category_fields(),
             *advanced(
                 choice(
                     "SIMILARITY",
@@ -46,7 +46,7 @@ class TOOL(Tool):
                     0.7,
                     maximum=1,
                 ),
-                *shared.cleaning(scaled=False),
+                *reading.cleaning(scaled=False),
             ),
             table_output(
                 "OUTPUT",
@@ -54,7 +54,7 @@ class TOOL(Tool):
                 "A row per field, with its group and its similarity to each other field.",
                 by_default=True,
             ),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:

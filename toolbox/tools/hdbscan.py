@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import number
+from ..shared import fitting
 from ..tool import Parameters
 
 
@@ -15,7 +15,7 @@ class TOOL(ClusterTool):
     )
 
     def main_options(self) -> Parameters:
-        return [shared.min_points(), shared.min_cluster_size()]
+        return [fitting.min_points(), fitting.min_cluster_size()]
 
     def further_options(self) -> Parameters:
         return [

@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import choice, number, text
+from ..shared import fitting
 from ..tool import Parameters
 
 
@@ -22,7 +22,7 @@ class TOOL(ClusterTool):
             "How the distance between two groups is measured. DIANA splits instead of merging.",
             ["Ward", "Average", "Complete", "Single", "Centroid", "Median", "Divisive (DIANA)"],
         )
-        return [shared.cluster_count(), method]
+        return [fitting.cluster_count(), method]
 
     def further_options(self) -> Parameters:
         return [
@@ -36,5 +36,5 @@ class TOOL(ClusterTool):
                 "Further cuts",
                 "More numbers of clusters, such as 3; 8. Each gets a field: k_3, k_8.",
             ),
-            shared.memory_limit(),
+            fitting.memory_limit(),
         ]

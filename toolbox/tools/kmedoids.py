@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import figure
+from ..shared import fitting
 from ..tool import Outputs, Parameters
 
 
@@ -16,7 +16,7 @@ class TOOL(ClusterTool):
     saves_model = True
 
     def further_options(self) -> Parameters:
-        return [*shared.restarts(), shared.memory_limit()]
+        return [*fitting.restarts(), fitting.memory_limit()]
 
     def figures(self) -> Outputs:
         return [figure("COST", "Cost")]

@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import choice, figure
+from ..shared import fitting
 from ..tool import Outputs, Parameters
 
 
@@ -25,7 +25,7 @@ class TOOL(ClusterTool):
             "Classic K-prototypes treats binary fields as types, and adds γ for each mismatch.",
             ["Weighted (β and γ)", "Classic (Huang)"],
         )
-        return [variant, *shared.restarts(), shared.tolerance()]
+        return [variant, *fitting.restarts(), fitting.tolerance()]
 
     def figures(self) -> Outputs:
         return [figure("COST", "Cost")]

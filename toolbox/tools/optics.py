@@ -1,6 +1,6 @@
-from .. import shared
 from ..cluster_tool import ClusterTool
 from ..definitions import choice, figure, number
+from ..shared import fitting
 from ..tool import Outputs, Parameters
 
 
@@ -21,7 +21,7 @@ class TOOL(ClusterTool):
             "A cut at ε is like DBSCAN. Steepness finds the innermost groups at any density.",
             ["At ε", "By steepness"],
         )
-        return [extraction, shared.eps(), shared.min_points()]
+        return [extraction, fitting.eps(), fitting.min_points()]
 
     def further_options(self) -> Parameters:
         steepness = number(
@@ -31,7 +31,7 @@ class TOOL(ClusterTool):
             0.05,
             maximum=1,
         )
-        return [steepness, shared.min_cluster_size()]
+        return [steepness, fitting.min_cluster_size()]
 
     def figures(self) -> Outputs:
         return [figure("EPS_USED", "ε used")]

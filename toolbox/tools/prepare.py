@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import advanced, layer_output
+from ..shared import fitting, reading
 from ..tool import Parameters, Tool
 
 if TYPE_CHECKING:
@@ -23,10 +23,10 @@ class TOOL(Tool):
 
     def parameters(self) -> Parameters:
         return [
-            shared.input_layer(),
-            shared.numeric_fields(),
-            *shared.category_fields(),
-            *advanced(*shared.cleaning(), *shared.outlier_screen()),
+            reading.input_layer(),
+            reading.numeric_fields(),
+            *reading.category_fields(),
+            *advanced(*reading.cleaning(), *fitting.outlier_screen()),
             layer_output("OUTPUT", "Prepared", "The input with the cleaned and scaled fields."),
         ]
 

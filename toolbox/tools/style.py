@@ -2,8 +2,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import advanced, layer_output
+from ..shared import reading, writing
 from ..tool import Parameters, Tool
 
 if TYPE_CHECKING:
@@ -22,9 +22,9 @@ class TOOL(Tool):
 
     def parameters(self) -> Parameters:
         return [
-            shared.input_layer(),
-            shared.cluster_field(),
-            *advanced(shared.colours()),
+            reading.input_layer(),
+            reading.cluster_field(),
+            *advanced(writing.colours()),
             layer_output("OUTPUT", "Coloured", "A coloured copy. Skip it to recolour the input."),
         ]
 

@@ -2,7 +2,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from .. import shared
 from ..definitions import (
     advanced,
     integer,
@@ -11,6 +10,7 @@ from ..definitions import (
     table_output,
     words,
 )
+from ..shared import fitting, reading, writing
 from ..tool import JUDGE, Outputs, Parameters, Tool
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class TOOL(Tool):
     )
 
     def parameters(self) -> Parameters:
-        main, further = shared.fields_and_dissimilarity(any_distance=False)
+        main, further = reading.fields_and_dissimilarity(any_distance=False)
         return [
             *main,
             integer("CLUSTERS", "Number of clusters", "The same in every run.", 5, minimum=2),
@@ -50,17 +50,17 @@ class TOOL(Tool):
                     "The grid starts at 0. Empty is twice the baseline's.",
                 ),
                 *further,
-                *shared.restarts()[:2],
+                *fitting.restarts()[:2],
             ),
             layer_output(
                 "OUTPUT", "Stability", "The input with its baseline cluster and its stability."
             ),
             table_output("TABLE", "Grid", "A row per β and γ, with what changed."),
-            shared.report(),
+            writing.report(),
         ]
 
     def outputs(self) -> Outputs:
-        return [words("CLUSTER_FIELD", "Name of the cluster field"), *shared.weights_used()]
+        return [words("CLUSTER_FIELD", "Name of the cluster field"), *reading.weights_used()]
 
     def perform(self, run: Run) -> dict[str, Any]:
         from ...algorithms import Result

@@ -11,7 +11,11 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader
 
 from ..figures import shown
+from ..legend import Entry
 from ..translation import language, tr
+
+MOST_SHOWN = 60
+"""Clusters beyond these, the smallest ones, are only counted."""
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parents[2] / "resources"),
@@ -39,6 +43,10 @@ def cell(value: Any, shade: str = "") -> Cell:
     if isinstance(value, Cell):
         return value
     return Cell(shown(value), not isinstance(value, str), shade=shade)
+
+
+def named(entry: Entry, short: bool = False) -> Cell:
+    return Cell(str(entry.value)[:16] if short else entry.name, swatch=entry.colour)
 
 
 def percent(share: float, shade: str = "") -> Cell:

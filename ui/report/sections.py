@@ -14,8 +14,7 @@ from ..figures import shade
 from ..legend import Entry
 from ..translation import tr, translated
 from . import charts
-from .cluster_page import MOST_SHOWN, named
-from .page import Cell, Page, cell, percent
+from .page import MOST_SHOWN, Cell, Page, cell, named, percent
 
 
 def add_choice(page: Page, choice: Choice) -> None:

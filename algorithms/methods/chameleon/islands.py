@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Array, row_blocks, sample_rows
+from ...arrays import Array, row_blocks, sample_of_members
 from ...progress import Progress
 from ...space.neighbours import Distinct
 from ..trees import lance_williams
@@ -17,7 +17,6 @@ from ..trees.tree import Tree
 
 MOST_ISLANDS = 1000
 _ROWS = 6000
-_FEWEST_PER_ISLAND = 10
 _NEGLIGIBLE = 0.1  # of the last merge's height
 
 
@@ -37,7 +36,8 @@ def clusters_at_rise(heights: Array) -> int:
 
 def _between_centroids(distinct: Distinct, islands: Array, progress: Progress) -> Array:
     """From the mean D between and within the islands, which needs no coordinates."""
-    rows = _sample(islands)
+    rows = sample_of_members(islands, _ROWS)
+    rows = rows[np.argsort(islands[rows], kind="stable")]
     own, sample, counts = islands[rows], distinct.space[rows], distinct.counts[rows]
     shares, starts = counts / np.bincount(own, counts)[own], np.unique(own, return_index=True)[1]
     means = np.zeros((len(starts), len(starts)))
@@ -46,13 +46,3 @@ def _between_centroids(distinct: Distinct, islands: Array, progress: Progress) -
         np.add.at(means, own[part], to_islands * shares[part, None])
     halved = means - np.diag(means)
     return np.maximum(halved + halved.T, 0) / 2
-
-
-def _sample(islands: Array) -> Array:
-    """Rows in order of their island, with a few of even the smallest."""
-    order = np.argsort(islands, kind="stable")
-    drawn = (
-        np.arange(len(order)) - np.searchsorted(islands[order], islands[order]) < _FEWEST_PER_ISLAND
-    )
-    drawn[sample_rows(len(order), _ROWS)] = True
-    return order[drawn]

@@ -10,7 +10,7 @@ from ...arrays import Array, row_blocks
 from ...progress import Progress
 from ...space.embedding import embed
 from ...space.neighbours import nearest
-from ...space.space import Space
+from ...space.space import Space, rounding_of
 from ...space.terms import squared_length
 
 _DEAD = -(2.0**126)  # finite, since some BLAS libraries multiply what they pad with by 0
@@ -34,7 +34,7 @@ class Midpoints:
             self.factors[:-1, part] = self.points[part].T
             self.factors[-1, part] = squared_length(self.points[part]) / -2
         self.query = np.ones(self.width + 1, np.float32)
-        self.rounding = float(2 * np.finfo(np.float32).eps * (2 + math.sqrt(self.width)))
+        self.rounding = rounding_of(self.width, np.float32)
 
     def nearest(self, clusters: Array) -> tuple[Array, Array]:
         found = nearest(self.space, 2, self.progress)

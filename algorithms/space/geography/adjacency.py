@@ -20,7 +20,7 @@ from .polygons import Borders
 from .waiting import waited_for
 
 
-class Neighbours(IntEnum):
+class NeighbourRule(IntEnum):
     QUEEN = 0
     ROOK = 1
     DELAUNAY = 2
@@ -28,24 +28,24 @@ class Neighbours(IntEnum):
 
 
 def neighbour_links(
-    shapes: Shapes, rule: Neighbours, tolerance: float, nearest_count: int, progress: Progress
+    shapes: Shapes, rule: NeighbourRule, tolerance: float, nearest_count: int, progress: Progress
 ) -> Array:
     """Pairs of neighbours that connect all rows, each of which must be on the map."""
     if isinstance(shapes, Outlines):
-        if rule not in (Neighbours.QUEEN, Neighbours.ROOK):
+        if rule not in (NeighbourRule.QUEEN, NeighbourRule.ROOK):
             raise InputError(
                 "NEIGHBOURS is {rule}, which needs points. Pass the centroids as the shapes.",
                 rule=rule.name,
             )
         # With millions of vertices, a single array operation takes seconds.
-        rook, inner = rule == Neighbours.ROOK, progress.unmetered()
+        rook, inner = rule == NeighbourRule.ROOK, progress.unmetered()
         borders = waited_for(lambda: Borders(shapes, inner), progress.part(0, 0.5))
         links = waited_for(lambda: borders.links(rook, tolerance, inner), progress.part(0.5, 1))
         return _bridged(len(shapes), links, borders.shore, progress)
-    if rule == Neighbours.NEAREST:
+    if rule == NeighbourRule.NEAREST:
         links = nearest_links(shapes, nearest_count, progress)
     else:
-        if rule != Neighbours.DELAUNAY:
+        if rule != NeighbourRule.DELAUNAY:
             progress.info("The features are not polygons, so their neighbours are Delaunay's.")
         links = delaunay_links(shapes, progress)
     return _bridged(len(shapes), links, lambda: (shapes, np.arange(len(shapes))), progress)

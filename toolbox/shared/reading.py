@@ -1,24 +1,22 @@
-"""The parameters that several tools have."""
+"""The parameters that say what is read, how it is cleaned, and how features are compared."""
 
 from __future__ import annotations
 
 from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-from .definitions import (
+from ..definitions import (
     choice,
     described,
     field,
     fields,
     figure,
-    file_output,
-    integer,
     number,
     per_field,
     switch,
     text,
 )
-from .tool import Outputs, Parameters
+from ..tool import Outputs, Parameters
 
 
 def input_layer() -> Parameter:
@@ -48,6 +46,10 @@ def category_fields() -> Parameters:
             "TYPE_FIELDS", "Type fields (categories)", "Categories with no order, as text or codes."
         ),
     ]
+
+
+def cluster_field() -> Parameter:
+    return field("CLUSTER_FIELD", "Cluster field", "Numbers or names; -1 is noise.", "cluster")
 
 
 def cleaning(scaled: bool = True) -> Parameters:
@@ -204,149 +206,3 @@ def fields_and_dissimilarity(any_distance: bool = True) -> tuple[Parameters, Par
         location_weight(),
     ]
     return [input_layer(), numeric_fields(), *category_fields()], further
-
-
-def cluster_field() -> Parameter:
-    return field("CLUSTER_FIELD", "Cluster field", "Numbers or names; -1 is noise.", "cluster")
-
-
-def report() -> Parameter:
-    return file_output(
-        "REPORT", "Report", "One HTML page that needs no other file.", "HTML (*.html)", True
-    )
-
-
-def seed() -> Parameter:
-    return integer("SEED", "Random seed", "The same seed gives the same result.", 0, minimum=0)
-
-
-def outlier_screen() -> Parameters:
-    return [
-        switch(
-            "SCREEN_OUTLIERS",
-            "Set outliers aside",
-            "Features far from their nearest neighbours take no part and get cluster -1. "
-            "That distance is written to clust_out.",
-        ),
-        *outlier_limits(),
-    ]
-
-
-def outlier_limits() -> Parameters:
-    return [
-        integer(
-            "OUTLIER_NEIGHBOURS",
-            "Outliers: neighbours",
-            "How many nearest features the distance is averaged over. A tight group of more "
-            "than this many is never set aside.",
-            5,
-            minimum=1,
-        ),
-        number(
-            "OUTLIER_THRESHOLD",
-            "Outliers: threshold",
-            "Robust standard deviations above the median distance. Higher sets fewer aside.",
-            3,
-        ),
-    ]
-
-
-def cluster_count() -> Parameter:
-    return integer(
-        "CLUSTERS",
-        "Number of clusters (0: automatic)",
-        "0 chooses the number from 2 to 15 that gives the best silhouette.",
-        5,
-        minimum=0,
-    )
-
-
-def restarts() -> Parameters:
-    return [
-        integer(
-            "STARTS", "Starts", "Tries from different seeds; the best one is kept.", 10, minimum=1
-        ),
-        seed(),
-        integer(
-            "MAX_ITERATIONS", "Maximum iterations", "Reaching it gives a warning.", 300, minimum=1
-        ),
-    ]
-
-
-def tolerance() -> Parameter:
-    return number(
-        "TOLERANCE",
-        "Tolerance",
-        "A start ends when a step lowers its cost by less than this share.",
-        1e-7,
-    )
-
-
-def eps() -> Parameter:
-    return number(
-        "EPS",
-        "Neighbourhood radius, ε (empty: automatic)",
-        "A distance between features' scaled fields. Empty takes the knee of the k-distance curve.",
-    )
-
-
-def min_points() -> Parameter:
-    return integer(
-        "MIN_POINTS",
-        "Least number of features nearby",
-        "What counts as dense: so many features close together, the feature itself included.",
-        5,
-        minimum=1,
-    )
-
-
-def min_cluster_size() -> Parameter:
-    return integer(
-        "MIN_CLUSTER_SIZE",
-        "Smallest cluster size",
-        "Smaller groups are noise. Empty takes the least number of features nearby.",
-        None,
-        minimum=2,
-    )
-
-
-def memory_limit() -> Parameter:
-    return number(
-        "MEMORY_LIMIT",
-        "Memory limit, GB",
-        "The most that the table of all distances may take: 4 bytes per pair of distinct features.",
-        2,
-    )
-
-
-def colours() -> Parameter:
-    return text(
-        "COLORS",
-        "Colours",
-        "Colours for clusters 1, 2, 3…, separated by semicolons: #1b9e77; orange. The rest keep "
-        "their usual ones.",
-    )
-
-
-def new_field(default: str = "cluster") -> Parameters:
-    """Where the result goes, besides OUTPUT."""
-    return [
-        text(
-            "FIELD_NAME",
-            "Name of the new field",
-            "If the layer has such a field already, the new one gets a number.",
-            default,
-        ),
-        colours(),
-        switch(
-            "UPDATE_INPUT",
-            "Add the fields to the input layer instead",
-            "Writes to the input layer itself and recolours it. Its earlier symbology is kept "
-            "as a named style.",
-        ),
-        switch(
-            "REPLACE_FIELD",
-            "…and overwrite an earlier run's field",
-            "Reuses the field of that name. Features outside the selection or filter become NULL.",
-        ),
-    ]

@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import algorithms
-from ..algorithms import Progress, Result
-from ..algorithms.assess.validity import judge
-from ..algorithms.methods.clustering import NOISE
-from ..algorithms.saved.format import to_json
-from ..algorithms.saved.model import Model
-from ..layers.columns import free_names
-from ..ui.clusters import Clusters
-from .cluster_tool import ClusterTool
-from .run import Run
+from ... import algorithms
+from ...algorithms import Progress, Result
+from ...algorithms.assess.validity import judge
+from ...algorithms.methods.clustering import NOISE
+from ...algorithms.saved.format import to_json
+from ...algorithms.saved.model import Model
+from ...layers.columns import free_names
+from ...ui.clusters import Clusters
+from ..cluster_tool import ClusterTool
+from ..run import Run
 
 _REPORT_ROWS = 8000
+_JUDGED_CLUSTERS = 200  # the largest; density methods can find many thousands
 
 
 def cluster_layer(tool: ClusterTool, run: Run, progress: Progress) -> Result:
@@ -79,9 +80,10 @@ def _centres_table(result: Result, clusters: Clusters, name: str) -> pd.DataFram
 
 
 def _report(run: Run, result: Result, clusters: Clusters, progress: Progress) -> str:
-    from ..ui.report.cluster_page import add_method_chart, cluster_page
-    from ..ui.report.sections import add_choice
-    from .account import account_of
+    from ...ui.report.cluster_page import cluster_page
+    from ...ui.report.method_chart import add_method_chart
+    from ...ui.report.sections import add_choice
+    from ..account import account_of
 
     figures = result.figures
     chosen = {
@@ -94,9 +96,8 @@ def _report(run: Run, result: Result, clusters: Clusters, progress: Progress) ->
     account = account_of(run, {name: value for name, value in chosen.items() if name in run.values})
     validity = None
     if clusters.entries:
-        validity = judge(
-            result.prepared.space, clusters.labels, _REPORT_ROWS, progress.part(0, 0.3)
-        )
+        largest = np.where(clusters.labels < _JUDGED_CLUSTERS, clusters.labels, NOISE)
+        validity = judge(result.prepared.space, largest, _REPORT_ROWS, progress.part(0, 0.3))
     page = cluster_page(account, run.source, clusters, validity, progress.part(0.3, 1))
     add_method_chart(page, clusters, result.clustering.chart(), figures.get("eps_used"))
     if result.choice:
