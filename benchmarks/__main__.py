@@ -13,7 +13,11 @@ SUITES = [
     "assessment",
     "twostep",
     "regions",
-    "tools",
+    "layers",
+    "sizes",
+    "shapes",
+    "untuned",
+    "interfaces",
     "quality",
 ]
 

@@ -1,18 +1,16 @@
 """The silhouette, and the tools that judge clusters."""
 
 import tempfile
-from pathlib import Path
 
 import numpy as np
-import processing
 from attrcluster.algorithms import kmeans
 from attrcluster.algorithms.assess.indices import sum_by_cluster
 from attrcluster.algorithms.progress import SILENT
 from kmodes.kprototypes import KPrototypes
 from sklearn.metrics import silhouette_score
 
-from . import tables
-from .layers import write_grid
+from . import runs, tables
+from .grids import write_grid
 from .measure import heading, row, timed
 
 
@@ -32,11 +30,10 @@ def compare(data):
     fit(matrix[:200], categorical=list(range(37, 53)))
     one_fit = timed(fit, matrix, categorical=list(range(37, 53)))[0]
     with tempfile.TemporaryDirectory() as folder:
-        layer = write_grid(tables.table(data, 3107, gaps=True), Path(folder) / "in.gpkg")
-        common = {"INPUT": layer, **tables.ROLES, "CLUSTERS": 13, "OUTPUT": "memory:"}
+        layer = write_grid(tables.table(data, 3107, gaps=True), folder)
 
         def run(tool, **options):
-            return timed(processing.run, f"attrcluster:{tool}", {**common, **options})[0]
+            return timed(runs.run, tool, layer, **options)[0]
 
         row("choosek, k = 2…20, 3,107", run("choosek", MAX_CLUSTERS=20), "one kmodes fit", one_fit)
         row("weightsweep, 11 × 11, 3,107", run("weightsweep"), "one kmodes fit", one_fit)

@@ -42,15 +42,19 @@ def compare(data):
 
 
 def beside(method, peer, space, width, **options):
-    def fit():
+    def fit(space):
         if len(space.values) == 1:
             return peer.fit(space.values[0]).labels_
         return peer.set_params(metric="precomputed").fit(tables.scipy_matrix(space)).labels_
 
     ours, result = timed(lambda: method(fresh(space), **options))
-    theirs, labels = timed(fit)
+    theirs, labels = timed(fit, space)
     case = f"{method.__name__.upper()}, {len(space):,} × {width}"
-    row(case, ours, "scikit-learn", theirs, f"ARI {adjusted_rand_score(labels, result.labels):.3f}")
+    note = f"ARI {adjusted_rand_score(labels, result.labels):.3f}"
+    if method is hdbscan:  # its edges tie often, and the peer settles that by the order of the rows
+        backwards = fit(space[::-1])[::-1]
+        note += f"; the peer with itself, {adjusted_rand_score(labels, backwards):.3f}"
+    row(case, ours, "scikit-learn", theirs, note)
 
 
 def wide(data, eps):

@@ -31,7 +31,7 @@ def compare(data):
             ours, result = timed(hierarchical, fresh(space), clusters=13, method=method)
             theirs, tree = timed(fastcluster.linkage, distances, name)
             theirs += distances_time
-            if name == "single" and not mixed:
+            if name not in ("average", "complete") and not mixed:
                 theirs = min(theirs, timed(fastcluster.linkage_vector, space.values[0], name)[0])
             error = np.abs(np.sort(result.chart()["tree"][:, 2]) / np.sort(tree[:, 2]) - 1).max()
             case = f"{name.title()}, 20,000 × {fields(mixed)}"

@@ -1,33 +1,33 @@
-"""Benchmark tables as GeoPackages."""
+"""The whole K-prototypes tool on large layers, beside a plain copy of the layer."""
 
-import math
+import tempfile
+from pathlib import Path
 
-from osgeo import ogr, osr
+from attrcluster.scripts import headless
+
+from . import tables
+from .grids import write_grid
+from .measure import heading, isolated, row, timed
 
 
-def write_grid(frame, path, corners=4):
-    """A square polygon per row; more `corners` add vertices along its edges."""
-    dataset = ogr.GetDriverByName("GPKG").CreateDataSource(str(path))
-    crs = osr.SpatialReference()
-    crs.ImportFromEPSG(3857)
-    layer = dataset.CreateLayer("grid", crs, ogr.wkbPolygon, ["SPATIAL_INDEX=NO"])
-    for name, column in frame.items():
-        layer.CreateField(
-            ogr.FieldDefn(name, ogr.OFTReal if column.dtype.kind == "f" else ogr.OFTInteger)
-        )
-    side = math.isqrt(len(frame)) + 1
-    layer.StartTransaction()
-    for number, values in enumerate(frame.itertuples(index=False)):
-        feature = ogr.Feature(layer.GetLayerDefn())
-        for place, value in enumerate(values):
-            if value == value:
-                feature.SetField(place, value)
-        y, x = divmod(number, side)
-        square = ogr.CreateGeometryFromWkt(
-            f"POLYGON(({x} {y},{x + 1} {y},{x + 1} {y + 1},{x} {y + 1},{x} {y}))"
-        )
-        square.Segmentize(4 / corners)
-        feature.SetGeometry(square)
-        layer.CreateFeature(feature)
-    layer.CommitTransaction()
-    return str(path)
+def compare(data):
+    heading()
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (100_000, 1_000_000):
+            layer = write_grid(tables.table(data, rows, gaps=True), folder)
+            for place, output in [
+                ("memory", "memory:"),
+                ("a file", str(Path(folder) / "out.gpkg")),
+            ]:
+                (copy, _), (ours, peak) = (
+                    isolated(seconds, own, layer, output) for own in (False, True)
+                )
+                note = f"{ours / copy:.1f} copies; {peak:.2f} GB"
+                row(f"{rows:,} polygons × 53, to {place}", ours, "a plain copy", copy, note)
+
+
+def seconds(ours, layer, output):
+    headless.start()
+    from .runs import COPY, run
+
+    return timed(run, "kprototypes" if ours else COPY, layer, OUTPUT=output)[0]

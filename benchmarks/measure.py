@@ -29,13 +29,22 @@ def _with_peak(function, *arguments):
     return result, int(kilobytes) / 1e6
 
 
+def cells(*values):
+    print(f"| {' | '.join(map(str, values))} |", flush=True)
+
+
+def columns(*titles):
+    cells(*titles)
+    print("|---" + "|--:" * (len(titles) - 1) + "|")
+
+
 def heading():
-    print("| case | ours, s | peer | peer, s | ratio | quality or memory |\n" + "|---" * 6 + "|")
+    columns("case", "ours, s", "peer", "peer, s", "ratio", "quality or memory")
 
 
 def row(case, ours, peer="", theirs=None, note=""):
-    compared = f"{theirs:.3g} | {theirs / ours:.1f}×" if theirs else " | "
-    print(f"| {case} | {ours:.3g} | {peer} | {compared} | {note} |", flush=True)
+    compared = (f"{theirs:.3g}", f"{theirs / ours:.1f}×") if theirs else ("", "")
+    cells(case, f"{ours:.3g}", peer, *compared, note)
 
 
 def fields(mixed):

@@ -2,7 +2,6 @@
 
 import tempfile
 import time
-from pathlib import Path
 
 import kmedoids as fasterpam
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import pairwise_distances
 
 from . import tables
-from .layers import write_grid
+from .grids import write_grid
 from .measure import fields, heading, isolated, row, timed
 from .tables import fresh, space_of
 
@@ -31,7 +30,7 @@ def compare(data):
 
 
 def beside_kmodes(data):
-    import processing
+    from .runs import run  # not in the isolated processes, whose memory is measured
 
     def peer(matrix, starts=10):
         fit = KPrototypes(K, n_init=starts, n_jobs=2, gamma=0.25, random_state=0).fit
@@ -52,9 +51,8 @@ def beside_kmodes(data):
         row(f"K-prototypes fit, {rows:,}", ours, "kmodes", theirs, f"classic cost {spread(ratios)}")
         if rows == 2368:
             with tempfile.TemporaryDirectory() as folder:
-                layer = write_grid(tables.table(data, rows, gaps=True), Path(folder) / "in.gpkg")
-                parameters = {"INPUT": layer, **tables.ROLES, "CLUSTERS": K, "OUTPUT": "memory:"}
-                ours, _ = timed(processing.run, "attrcluster:kprototypes", parameters)
+                layer = write_grid(tables.table(data, rows, gaps=True), folder)
+                ours, _ = timed(run, "kprototypes", layer)
             row(f"Whole tool with gaps, {rows:,}", ours, "kmodes' fit", theirs)
 
 

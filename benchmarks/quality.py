@@ -8,6 +8,7 @@ from attrcluster.algorithms import Settings, cluster, kprototypes, prepare_frame
 from attrcluster.algorithms.table.scaling import Scaling
 from sklearn.metrics import adjusted_rand_score
 
+from .measure import cells, columns
 from .tables import counties
 
 CANDIDATES = {
@@ -66,20 +67,16 @@ def held_out():
 
 
 def score(cases):
-    print(f"| | {' | '.join(cases)} | mean |\n" + "|---" * (len(cases) + 2) + "|")
-    for title, options in CANDIDATES.items():
+    columns("settings", *cases, "mean")
+    trials = [(title, options, range(20)) for title, options in CANDIDATES.items()]
+    for title, options, seeds in [("Defaults, the default seed alone", {}, [0]), *trials]:
         means = []
         for frame, roles, classes in cases.values():
             prepared = prepare_frame(frame, Settings(*roles, **options))
-            fits = [
-                kprototypes(prepared.space, clusters=classes.nunique(), seed=s) for s in range(20)
-            ]
+            fits = [kprototypes(prepared.space, clusters=classes.nunique(), seed=s) for s in seeds]
             known = classes.iloc[prepared.rows]
             means.append(np.mean([adjusted_rand_score(known, fit.labels) for fit in fits]))
-        print(
-            f"| {title} | {' | '.join(f'{m:.2f}' for m in means)} | {np.mean(means):.3f} |",
-            flush=True,
-        )
+        cells(title, *(f"{mean:.2f}" for mean in means), f"{np.mean(means):.3f}")
     print()
 
 

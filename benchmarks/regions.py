@@ -13,7 +13,7 @@ from attrcluster.algorithms.table.scaling import Scaling
 from osgeo import ogr
 from scipy.ndimage import gaussian_filter
 
-from .layers import write_grid
+from .grids import write_grid
 from .measure import fields, heading, row, timed
 from .tables import NUMERIC, ROLES, counties, table
 
@@ -84,7 +84,7 @@ def on_grid(data, folder):
     """The whole tool, from a GeoPackage of squares with 20 vertices each to a memory layer."""
     import processing
 
-    path = write_grid(in_patches(table(data, POLYGONS)), folder / "grid.gpkg", corners=20)
+    path = write_grid(in_patches(table(data, POLYGONS)), folder, corners=20)
     for mixed, options in (
         (False, {"CLUSTERS": CLUSTERS}),
         (True, {"CLUSTERS": CLUSTERS}),

@@ -60,6 +60,12 @@ def table(data, rows, gaps=False):
     return pd.DataFrame(columns, copy=False)
 
 
+def rough_classes(frame):
+    """Nine classes from the thirds of the first two fields."""
+    first, second = (frame.iloc[:, n].rank(pct=True).fillna(0.5) * 2.999 // 1 for n in (0, 1))
+    return (1 + 3 * first + second).astype(int)
+
+
 def settings(mixed):
     """The published ones."""
     return Settings(NUMERIC, *([BINARY, TYPES] if mixed else []), scaling=MIN_MAX, beta=1, gamma=1)
