@@ -20,8 +20,8 @@ from . import tables
 from .grids import write_grid
 from .measure import cells, columns, timed
 from .runs import COPY, parameters_for, run
-from .sizes import SIZES
 
+SIZES = (300, 3000, 30_000, 300_000)
 LARGEST = {"kprototypes": 300_000, "kmeans": 300_000, "hierarchical": 30_000, "dbscan": 30_000}
 START_UP = """
 import sys, time

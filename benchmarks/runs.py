@@ -10,7 +10,7 @@ from qgis.core import QgsApplication, QgsProcessingException, QgsProcessingFeedb
 from . import tables
 
 COPY = "native:addautoincrementalfield"
-_PATIENCE = 120  # seconds
+_PATIENCE = 90  # seconds
 
 
 class Timing(NamedTuple):

@@ -7,7 +7,7 @@ from .grids import write_grid
 from .measure import cells, columns
 from .runs import COPY, every_tool, watched, with_classes
 
-SIZES = (300, 3000, 30_000, 300_000)
+SIZES = (300, 3000, 30_000, 100_000, 300_000)
 
 
 def compare(data):

@@ -70,7 +70,9 @@ class Menu:
             from .dock import Explorer
 
             self.explorer = Explorer(self.iface.mapCanvas(), self.iface.activeLayer())
-            self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.explorer)
+            # As a tab: stacked under the toolbox or the results viewer, it would have no room.
+            side = Qt.DockWidgetArea.RightDockWidgetArea
+            self.iface.addTabifiedDockWidget(side, self.explorer, raiseTab=True)
         self.explorer.setUserVisible(True)
 
     def load_sample(self) -> None:

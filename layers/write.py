@@ -12,6 +12,7 @@ from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsFeatureSink,
+    QgsField,
     QgsFields,
 )
 from qgis.PyQt import sip
@@ -32,6 +33,17 @@ def with_columns(existing: QgsFields, columns: pd.DataFrame, dbf: bool) -> QgsFi
     fields = QgsFields(existing)
     for name, place in zip(free_names(columns, existing.names(), dbf), range(columns.shape[1])):
         fields.append(field_for(name, columns.iloc[:, place]))
+    return fields
+
+
+def unrounded(existing: QgsFields) -> QgsFields:
+    """QGIS rounds to a field's precision as it writes a file, though a layer may hold more."""
+    fields = QgsFields()
+    for field in map(QgsField, existing):
+        if field.isNumeric() and field.precision() > 0:
+            field.setLength(0)
+            field.setPrecision(0)
+        fields.append(field)
     return fields
 
 

@@ -257,3 +257,13 @@ def test_the_columnar_read_equals_the_ordinary_one(rows, tmp_path):
     quick = read_columns(untouched_table(layer, names), names, layer.featureCount(), SILENT)
     source = Source(layer)
     assert quick.equals(read_frame(source, names, SILENT))
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "geojson", "csv"])
+def test_digits_beyond_a_fields_precision_are_kept(suffix, tmp_path):
+    layer = make_layer({"x": [1 / 3, 1e-7, 12345.678901234]})
+    assert layer.fields().at(0).precision() == 5
+    outcome = run(
+        "kmeans", layer, NUMERIC_FIELDS=["x"], CLUSTERS=2, OUTPUT=tmp_path / f"o.{suffix}"
+    )
+    assert outcome.table.x.astype(float).tolist() == pytest.approx(table_of(layer).x, rel=1e-14)

@@ -180,7 +180,7 @@ def test_a_large_layer_is_sampled_and_says_so(tmp_path):
 
 
 def test_thousands_of_clusters_keep_their_colours_and_get_a_report(tmp_path):
-    table = {"x": [*np.arange(1600.0).repeat(2), 0.5]}
+    table = {"x": np.append(np.arange(1600).repeat(2), 0.5)}
     outcome = run(
         "dbscan",
         table,

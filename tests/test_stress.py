@@ -18,7 +18,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from qgis.core import QgsProcessingException
 from qgis.PyQt.QtCore import QCoreApplication, QEvent
-from support import ROLES, ROOT, make_layer, mixed, refused, run, same_partition, save, table_of
+from support import (
+    ROLES,
+    ROOT,
+    Log,
+    make_layer,
+    mixed,
+    refused,
+    run,
+    same_partition,
+    save,
+    table_of,
+)
 
 METHODS = [
     "kprototypes",
@@ -115,6 +126,28 @@ def test_field_order_units_and_category_names_change_nothing(tool, seed):
     assert same_partition(
         run(tool, table, **ROLES).labels, run(tool, other[other.columns[::-1]], **backwards).labels
     )
+
+
+class CancelledAtCheck(Log):
+    def __init__(self, number):
+        super().__init__()
+        self.number, self.checks = number, 0
+
+    def isCanceled(self):
+        self.checks += 1
+        return self.checks > self.number
+
+
+@pytest.mark.parametrize("tool", [*METHODS, *OTHERS, "style"])
+def test_a_cancel_at_any_stage_is_an_error_and_leaves_no_layer(tool, tmp_path):
+    layer = make_layer(mixed(300, blur=4))
+    options = {**ROLES, "CLUSTER_FIELD": "group", "CLASS_FIELD": "group", "STEPS": 2}
+    options.update(MAX_CLUSTERS=3, SELECT=False)
+    run(tool, layer, **options, log=(whole := CancelledAtCheck(np.inf)))
+    for number in np.linspace(0, whole.checks - 1, 6).astype(int):
+        log = CancelledAtCheck(number)
+        refused(["Cancelled"], tool, layer, **options, log=log, OUTPUT=tmp_path / "out.gpkg")
+        assert not list(tmp_path.iterdir())
 
 
 def test_two_runs_at_once(tmp_path):

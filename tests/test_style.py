@@ -12,7 +12,7 @@ from qgis.core import (
     QgsProject,
 )
 from qgis.core import QgsProcessingModelChildParameterSource as Source
-from support import NUMERIC, ROLES, Log, drawn, make_layer, mixed, opened, run, save
+from support import NUMERIC, ROLES, Log, drawn, make_layer, mixed, opened, run, same_partition, save
 
 
 def legend(layer):
@@ -150,3 +150,20 @@ def test_style_without_an_output_recolours_the_input():
     assert run("style", layer, OUTPUT=None)["OUTPUT"] == layer.id()
     assert legend(layer) == ["Cluster 3 (2)", "Noise (1)"]
     assert layer.renderer().categories()[0].symbol().color().name() == palette(3)[2]
+
+
+@pytest.mark.parametrize("tool", ["style", "evaluate"])
+@pytest.mark.parametrize(
+    ("cells", "groups", "names"),
+    [
+        ([1 / 3, 0.1 + 0.2, 1e-7, None], [1, 2, 3, 0], ["Cluster 0.3333333333333333"]),
+        ([1e6, 1101011.0, 1101012.0], [1, 2, 3], ["Cluster 1000000", "Cluster 1101012"]),
+        (["01", "1", "17031010100"], [1, 2, 3], ["Cluster 01", "Cluster 17031010100"]),
+        (["Plain", "Plain", "plain ", "hill", "", None], [1, 1, 1, 2, 0, 0], ["Plain", "hill"]),
+    ],
+)
+def test_any_value_keeps_its_name_and_its_colour_in_a_file(tool, cells, groups, names, tmp_path):
+    table = {"cluster": cells * 3, "x": range(3 * len(cells))}
+    layer = run(tool, table, NUMERIC_FIELDS=["x"], OUTPUT=tmp_path / "out.gpkg").layer
+    assert same_partition(drawn(layer), groups * 3)
+    assert set(names) <= {c.label().partition(" (")[0] for c in layer.renderer().categories()}

@@ -86,7 +86,7 @@ def test_sub_clusters_are_connected_small_and_cover_every_row_once(seed, largest
 
 def test_merge_scores_by_hand():
     """Three pairs with inner edges of 4, 2 and 6, which edges of 3 and 2 link."""
-    graph = Graph(np.zeros((6, 1)), chain(4, 3, 2, 2, 6), sparse.csr_matrix((6, 6)))
+    graph = Graph(np.zeros((6, 1)), np.ones(6), chain(4, 3, 2, 2, 6), sparse.csr_matrix((6, 6)))
     tree = merge(graph, list(np.arange(6).reshape(3, 2)), SILENT)
     assert same_partition(tree.cut(2), [0, 0, 1])
     # The first two: RI = RC = 3 / 3. Their bisection cuts the edge of 3, against the third's 6.
@@ -155,6 +155,20 @@ def test_categories_alone():
 def test_heaps_of_duplicates_are_clusters(refine):
     table = mixed(blur=0)
     assert same_partition(run("twostep", table, **ROLES, REFINE=refine).labels, table.group)
+
+
+@pytest.mark.parametrize("clusters", [0, 2])
+@pytest.mark.parametrize("offset", [50, 5000])
+def test_a_heap_of_duplicates_stays_apart_from_a_distant_blob(clusters, offset):
+    points = np.vstack([np.zeros((300, 2)), np.random.default_rng(0).normal(offset, 1, (300, 2))])
+    labels = run("twostep", plane(points), **NUMERIC, CLUSTERS=clusters).labels
+    assert agreement(np.arange(600) // 300, labels) == 1
+
+
+def test_a_stray_joins_its_heap_before_two_heaps_join():
+    table = {"x": [0] * 100 + [10] * 100 + [20] * 100 + [21]}
+    labels = run("twostep", table, NUMERIC_FIELDS=["x"], CLUSTERS=3, REFINE=ALONE).labels
+    assert labels.tolist() == [2] * 100 + [3] * 100 + [1] * 101
 
 
 def test_one_centre_per_cluster_ends_where_k_means_does():

@@ -28,6 +28,7 @@ from ..layers.write import (
     fid_is_a_key,
     fill_and_close,
     table_features,
+    unrounded,
     with_columns,
     write_error,
 )
@@ -100,6 +101,8 @@ class Destinations:
     ) -> str:
         """The input with `columns`. Returns the real name of the field that colours it."""
         existing = self.source.fields
+        if self.places[name].path is not None and not self.places[name].is_dbf:
+            existing = unrounded(existing)
         fields = with_columns(existing, columns, self.places[name].is_dbf)
         features = extended_features(self.source, columns, subset, progress)
         layer = self._write(name, fields, features, len(columns), progress, spatial=True)

@@ -25,6 +25,8 @@ class Entry(NamedTuple):
     size: int
     colour: str
     note: str = ""
+    spellings: tuple[Any, ...] = ()
+    """How the field has the value, where that may differ from `value`."""
 
     @property
     def is_cluster(self) -> bool:
@@ -55,7 +57,7 @@ def legend_for(
     noise = [value for value in sizes if value in (NOISE, str(NOISE))]
     values = sorted(sizes.keys() - noise, key=_natural)
     numbers = [_natural(value)[0] for value in values]
-    by_number = all(1 <= number <= 10_000 and number % 1 == 0 for number in numbers)
+    by_number = len({n for n in numbers if 1 <= n <= 10_000 and n % 1 == 0}) == len(numbers)
     places = [int(number) - 1 for number in numbers] if by_number else range(len(values))
 
     usual = palette(max(places, default=0) + 1 + len(colours))
@@ -64,14 +66,21 @@ def legend_for(
     for value, number, place in zip(values, numbers, places):
         own = colours[place] if place < len(colours) else ""
         colour = own or (next(spare) if usual[place] in colours else usual[place])
-        name = (
-            str(value) if number == float("inf") else tr("Cluster {number:g}").format(number=number)
-        )
+        name = str(value) if number == float("inf") else tr("Cluster {number}").format(number=value)
         entries.append(Entry(value, name, sizes[value], colour, (notes or {}).get(value, "")))
     entries += [Entry(value, tr("Noise"), sizes[value], NOISE_COLOUR) for value in noise]
     if gaps := int(labels.isna().sum()):
         entries.append(Entry(None, tr("Not clustered"), gaps, NULL_COLOUR))
     return entries
+
+
+def with_spellings(legend: Sequence[Entry], classes: pd.Series, cells: pd.Series) -> list[Entry]:
+    """For a field of the user's, whose text `cells` were read as `classes`."""
+    if pd.api.types.is_numeric_dtype(cells):
+        return list(legend)
+    first = ~cells.duplicated()
+    spellings = cells[first].groupby(classes[first]).agg(tuple).to_dict()
+    return [entry._replace(spellings=spellings.get(entry.value, ())) for entry in legend]
 
 
 def inherited_colours(earlier: Array, colours: Sequence[str], numbers: Array) -> list[str]:

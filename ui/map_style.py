@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
@@ -22,6 +22,7 @@ from qgis.core import (
     QgsWkbTypes,
 )
 from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QLocale
 
 from ..algorithms.progress import Progress
 from ..layers.compat import save_style_to_database
@@ -31,6 +32,7 @@ from .palette import NOISE_COLOUR
 from .translation import tr
 
 _OUTLINE = "255,255,255,130"
+_SHORTEST = -128  # digits: the value of QLocale.FloatingPointShortest
 _MOST_LISTED = 1000  # QGIS takes many seconds to save or show a legend of tens of thousands
 
 
@@ -41,7 +43,9 @@ class MapStyle:
 
     def renderer(self, layer: QgsVectorLayer) -> QgsCategorizedSymbolRenderer:
         categories = [
-            QgsRendererCategory(entry.value, symbol_for(layer.geometryType(), entry), _label(entry))
+            QgsRendererCategory(
+                _matches(entry), symbol_for(layer.geometryType(), entry), _label(entry)
+            )
             for entry in _shortened(self.legend)
         ]
         return QgsCategorizedSymbolRenderer(self.field, categories)
@@ -113,14 +117,35 @@ def _shortened(legend: Sequence[Entry]) -> list[Entry]:
         by_colour.setdefault(entry.colour, []).append(entry)
     name = tr("{count} further clusters")
     shared = [
-        Entry(
-            [e.value for e in some], name.format(count=len(some)), sum(e.size for e in some), colour
+        some[0]._replace(
+            name=name.format(count=len(some)),
+            size=sum(entry.size for entry in some),
+            note="",
+            spellings=tuple(cell for entry in some for cell in entry.spellings or [entry.value]),
         )
-        if len(some) > 1
-        else some[0]
         for colour, some in by_colour.items()
     ]
     return [*legend[:_MOST_LISTED], *shared, *(entry for entry in later if not entry.is_cluster)]
+
+
+def _matches(entry: Entry) -> Any:
+    """The cell, or the list of cells, that an entry draws. QGIS compares them as text.
+
+    A real field has 1000000 as 1e+06, so numbers go in as the text that Qt makes of them.
+    """
+    cells = []
+    for cell in entry.spellings or [entry.value]:
+        if type(cell) is float:
+            cells.append(_as_real(cell))
+        elif type(cell) is int and _as_real(cell) != str(cell):
+            cells += [cell, _as_real(cell)]
+        else:
+            cells.append(cell)
+    return cells[0] if len(cells) == 1 else cells
+
+
+def _as_real(number: float) -> str:
+    return QLocale.c().toString(float(number), "g", _SHORTEST)
 
 
 def _label(entry: Entry) -> str:

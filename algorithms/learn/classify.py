@@ -46,7 +46,7 @@ def classify_table(
     """`column` with its NULLs predicted where a row has enough values, and the accuracy."""
     known = read_classes(column, progress)
     codes, names = pd.factorize(known.iloc[prepared.rows])
-    codes, accuracy = _classify(design_of(prepared.table), codes, method, seed, progress)
+    codes, accuracy = _classify(design_of(prepared.table, progress), codes, method, seed, progress)
     known = known.copy()
     known.iloc[prepared.rows] = names.take(codes).array
     return known, accuracy

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, commonest_codes
+from ..arrays import Array, chunks, commonest_codes
+from ..progress import Progress
 from ..space.terms import MOST_ONE_HOT_LEVELS
 from ..table.choice import Role
 from ..table.scaling import Scaling, fit_scale
@@ -32,9 +33,9 @@ class Design:
         return Design(self.matrix[rows], self.fields, self.codes)
 
 
-def design_of(table: Table) -> Design:
+def design_of(table: Table, progress: Progress) -> Design:
     columns = []
-    for name in table.names(*Role):
+    for name in progress.unmetered().each(table.names(*Role)):
         field, values = table.fields[name], table.columns[name]
         if field.role in NUMBER_ROLES:
             columns.append(
@@ -46,4 +47,7 @@ def design_of(table: Table) -> Design:
             )
             columns += [(values == code, name, code) for code in codes]
     data, fields, marks = zip(*columns)
-    return Design(np.array(data, np.float32).T.copy(), np.array(fields, object), np.array(marks))
+    matrix = np.empty((len(table), len(data)), np.float32)
+    for rows in progress.unmetered().each(chunks(len(table), 16_384)):
+        matrix[rows] = np.array([column[rows] for column in data]).T
+    return Design(matrix, np.array(fields, object), np.array(marks))

@@ -40,7 +40,7 @@ def explain_by_trees(
     if len(rows) < (labels >= 0).sum():
         progress.info("It learns from a sample of {count} features.", count=len(rows))
     table, classes = table[np.isin(np.arange(len(table)), rows)], labels[rows]
-    design = design_of(table)
+    design = design_of(table, progress)
     forest = Forest(design, classes, _TREES, seed, progress.part(0, 0.1))
     progress.info("Out-of-bag accuracy: {accuracy:.1%}.", accuracy=(accuracy := forest.accuracy()))
     importances = forest.importances(progress.part(0.1, 0.3))

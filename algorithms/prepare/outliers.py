@@ -31,7 +31,7 @@ def screen_outliers(
     if deviation < 1e-9 * median:  # a grid, or categories: most rows are spaced exactly alike
         deviation = median / 3
     # A less common category thins out a row's neighbours, which alone makes no outlier of it.
-    limit = max(median + threshold * deviation, np.sqrt(space.category_step) / 2)
+    limit = max(median + threshold * deviation, threshold * np.sqrt(space.category_step) / 6)
 
     def scores_of(found: Neighbours) -> Array:
         return np.sqrt(distinct.with_copies(found, count)[:, 1:]).mean(axis=1)

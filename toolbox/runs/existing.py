@@ -6,6 +6,7 @@ from ...algorithms import InputError, Progress
 from ...algorithms.methods.clustering import NOISE
 from ...algorithms.table.classes import read_classes
 from ...ui.clusters import Clusters
+from ...ui.legend import with_spellings
 from ..run import Run
 
 MOST_CLUSTERS = 1000
@@ -18,7 +19,8 @@ def existing_clusters(run: Run, progress: Progress) -> tuple[str, Clusters]:
     count = values[~values.isin([NOISE, str(NOISE)])].nunique()
     if not 2 <= count <= MOST_CLUSTERS:
         raise InputError(
-            "CLUSTER_FIELD “{field}” has {count} clusters, but needs from {fewest} to {most}.",
+            "CLUSTER_FIELD “{field}” has {count} clusters, but needs from {fewest} to {most}. "
+            "Choose another field, or select the features of some clusters.",
             field=name,
             count=count,
             fewest=2,
@@ -27,4 +29,5 @@ def existing_clusters(run: Run, progress: Progress) -> tuple[str, Clusters]:
     clusters = Clusters(prepared, values, run.values.get("colors", ()), run.source.aliases)
     if not clusters.entries:
         raise InputError("No feature with a cluster in “{field}” has enough values.", field=name)
+    clusters.legend = with_spellings(clusters.legend, values, frame[name])
     return name, clusters

@@ -11,8 +11,8 @@ class TOOL(ClusterTool):
         "Builds a tree of ever larger groups, and cuts it at a number of clusters or at a "
         "height. Cuts of one tree nest, so it can give a coarse and a fine map that agree.\n\n"
         "Ward gives compact clusters of similar size; single linkage follows chains. Both work "
-        "on large layers. The others hold all distances, which by default allows about 23,000 "
-        "distinct features."
+        "on large layers. Average, complete and DIANA hold all distances, which by default allows "
+        "about 23,000 distinct features."
     )
 
     def main_options(self) -> Parameters:

@@ -29,10 +29,12 @@ class TOOL(Tool):
         ]
 
     def perform(self, run: Run) -> dict[str, Any]:
-        from ...ui.legend import legend_for
+        from ...algorithms.table.classes import read_classes
+        from ...ui.legend import legend_for, with_spellings
 
         name = run.field("CLUSTER_FIELD")
-        labels = run.read([name], run.progress.part(0, 0.2))[name]
-        legend = legend_for(labels, run.values["colors"])
+        cells = run.read([name], run.progress.part(0, 0.2))[name]
+        labels = read_classes(cells, run.progress)
+        legend = with_spellings(legend_for(labels, run.values["colors"]), labels, cells)
         run.destinations.write_styled(labels, legend, run.progress.part(0.2, 1))
         return {}

@@ -31,9 +31,8 @@ def add_patches(page: Page, clusters: Clusters, source: Source, progress: Progre
         return
     shapes = read_shapes(source, ids, NeighbourRule.QUEEN, progress.part(0, 0.5), _MOST_VERTICES)
     if found := fragmentation(shapes, clusters.labels, progress.part(0.5, 1)):
-        page.section(
-            title, tr("For fewer patches, raise the weight of location, or use the Regions tool.")
-        )
+        advice = tr("For fewer patches, raise the weight of location, or use the Regions tool.")
+        page.section(title, advice if found.patches > len(clusters.entries) else "")
         sentence = tr(
             "The {clusters} clusters form {patches:,} separate patches. {alike:.0%} of "
             "neighbouring pairs are in the same cluster, where "

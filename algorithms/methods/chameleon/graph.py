@@ -23,6 +23,8 @@ class Graph(NamedTuple):
 
     neighbours: Array
     """Each row's nearest rows, itself first."""
+    counts: Array
+    """How many features each row stands for."""
     edges: sparse.csr_matrix
     bridges: sparse.csr_matrix
     """The shortest further edges that connect what `edges` leaves apart."""
@@ -46,15 +48,16 @@ def neighbour_graph(distinct: Distinct, progress: Progress) -> Graph:
         one_way = sparse.csr_matrix((likeness * copies, ends), shape=(size, size))
         return one_way + one_way.T
 
-    # A remote group of under `count` rows must not be tied to whatever fills up its lists.
-    spacing = np.maximum(distances[:, (count - 1) // 2], usual)
+    # A remote heap of copies, or a small group, must not be tied to whatever fills up its lists.
+    spacing = np.maximum(np.sqrt(distinct.with_copies(found, 2 + (count - 1) // 2)[:, -1]), usual)
     rows, places = np.nonzero(distances <= _GULF * spacing[:, None])
     others = found.others[rows, places + 1]
     edges = weighted(rows, others, distances[rows, places])
 
     island = components(size, rows, others)
     if not island.any():
-        return Graph(found.others, edges, sparse.csr_matrix(edges.shape))
+        return Graph(found.others, distinct.counts, edges, sparse.csr_matrix(edges.shape))
     first, second, costs = spanning_tree(space, found, np.zeros(size), progress.part(0.7, 1))
     apart = island[first] != island[second]
-    return Graph(found.others, edges, weighted(first[apart], second[apart], np.sqrt(costs[apart])))
+    bridges = weighted(first[apart], second[apart], np.sqrt(costs[apart]))
+    return Graph(found.others, distinct.counts, edges, bridges)

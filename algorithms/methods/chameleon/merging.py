@@ -28,7 +28,7 @@ def merge(graph: Graph, parts: list[Array], progress: Progress) -> Tree:
     join the main clusters instead. So from there on, small clusters go first.
     """
     members, count = list(parts), len(parts)
-    sizes = np.array([len(rows) for rows in parts], float)
+    sizes = np.array([graph.counts[rows].sum() for rows in parts], float)
     cohesion = np.array([_cohesion(graph, rows, progress) for rows in parts])
     cut, closeness = cohesion.T
     cells, labels = sparse.triu(graph.edges + graph.bridges).tocoo(), labels_of(parts)
@@ -61,8 +61,10 @@ def merge(graph: Graph, parts: list[Array], progress: Progress) -> Tree:
 def _cohesion(graph: Graph, rows: Array, progress: Progress) -> tuple[float, float]:
     """The total and the mean weight of the edges that a cluster's bisection cuts."""
     progress.check()
-    if len(rows) == 1:  # it has no inside, so its strongest edge stands in
-        strongest = graph.edges[rows].data.max()
+    if len(rows) == 1:  # it has no inside, so its strongest edge stands in, or one to its copies
+        strongest = (graph.edges[rows] + graph.bridges[rows]).data.max(
+            initial=2 * (graph.counts[rows[0]] - 1)
+        )
         return strongest, strongest
     edges = among(graph.edges, rows) + among(graph.bridges, rows)
     side = bisect(edges, BALANCED, progress)
