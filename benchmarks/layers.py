@@ -7,27 +7,31 @@ from attrcluster.scripts import headless
 
 from . import tables
 from .grids import write_grid
-from .measure import heading, isolated, row, timed
+from .measure import heading, isolated, row
 
 
 def compare(data):
     heading()
     with tempfile.TemporaryDirectory() as folder:
-        for rows in (100_000, 1_000_000):
+        outputs = {"memory": "memory:", "a file": str(Path(folder) / "out.gpkg")}
+        for rows, runs in ((100_000, 5), (1_000_000, 1)):
             layer = write_grid(tables.table(data, rows, gaps=True), folder)
-            for place, output in [
-                ("memory", "memory:"),
-                ("a file", str(Path(folder) / "out.gpkg")),
-            ]:
-                (copy, _), (ours, peak) = (
-                    isolated(seconds, own, layer, output) for own in (False, True)
+            for place, output in outputs.items():
+                copies, _ = isolated(seconds, False, layer, output, runs)
+                times, peak = isolated(seconds, True, layer, output, runs)
+                note = f"{min(times) / min(copies):.1f} copies"
+                note += (
+                    f"; {times[0] / copies[0]:.1f} on a first run"
+                    if runs > 1
+                    else f"; {peak:.2f} GB"
                 )
-                note = f"{ours / copy:.1f} copies; {peak:.2f} GB"
-                row(f"{rows:,} polygons × 53, to {place}", ours, "a plain copy", copy, note)
+                case = f"Whole tool, {rows:,} polygons, to {place}"
+                row(case, min(times), "a plain copy", min(copies), note)
 
 
-def seconds(ours, layer, output):
+def seconds(ours, layer, output, runs):
     headless.start()
-    from .runs import COPY, run
+    from .runs import COPY, watched
 
-    return timed(run, "kprototypes" if ours else COPY, layer, OUTPUT=output)[0]
+    tool = "kprototypes" if ours else COPY
+    return [watched(tool, layer, OUTPUT=output).seconds for _ in range(runs)]

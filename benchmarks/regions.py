@@ -14,7 +14,7 @@ from osgeo import ogr
 from scipy.ndimage import gaussian_filter
 
 from .grids import write_grid
-from .measure import fields, heading, row, timed
+from .measure import fields, heading, isolated, row, timed
 from .tables import NUMERIC, ROLES, counties, table
 
 CLUSTERS = 13
@@ -50,17 +50,21 @@ def on_counties(data, folder):
     seconds, result = ours(clusters=CLUSTERS)
     peer_seconds, peer_labels = redcap(numbers, outlines, folder)
     shares = f"share {share(numbers, result.labels):.3f} against {share(numbers, peer_labels):.3f}"
-    row(f"{len(numbers):,} counties, k = {CLUSTERS}", seconds, "REDCAP", peer_seconds, shares)
+    row(
+        f"Regions, {len(numbers):,} counties, k = {CLUSTERS}",
+        seconds,
+        "REDCAP",
+        peer_seconds,
+        shares,
+    )
     for clusters, least in ((CLUSTERS, 20_000_000), (0, 500_000)):
         seconds, result = ours(clusters=clusters, min_size=least)
         note = f"{len(result.sizes)} regions, share {share(numbers, result.labels):.3f}"
-        row(f"the same, k = {clusters}, at least {least:,} people", seconds, note=note)
+        row(f"Regions, counties, k = {clusters}, at least {least:,} people", seconds, note=note)
 
 
 def redcap(numbers, outlines, folder):
     """Full-order Ward linkage. It is handed the neighbours, which our time includes finding."""
-    import pygeoda
-
     links = Borders(outlines, SILENT).links(False, 0, SILENT)
     arcs = pd.DataFrame(np.vstack([links, links[:, ::-1]]))
     lines = [f"0 {len(numbers)} counties id"]
@@ -68,8 +72,14 @@ def redcap(numbers, outlines, folder):
         lines += [f"{county} {len(others)}", " ".join(map(str, others))]
     path = folder / "queen.gal"
     path.write_text("\n".join(lines) + "\n")
-    weights = pygeoda.read_gal(str(path), list(map(str, range(len(numbers)))))
-    columns = numbers.to_numpy().T.tolist()
+    # In a process of its own, since it can corrupt the heap.
+    return isolated(run_redcap, str(path), numbers.to_numpy().T.tolist())[0]
+
+
+def run_redcap(path, columns):
+    import pygeoda
+
+    weights = pygeoda.read_gal(path, list(map(str, range(len(columns[0])))))
     seconds, found = timed(pygeoda.redcap, CLUSTERS, weights, columns, "fullorder-wardlinkage")
     return seconds, found["Clusters"]
 
@@ -96,7 +106,7 @@ def on_grid(data, folder):
         seconds, found = timed(processing.run, "attrcluster:regions", parameters)
         asked = ", ".join(f"{name} {value}" for name, value in options.items())
         note = f"{found['CLUSTER_COUNT']} regions, share {found['BETWEEN_SHARE']:.3f}"
-        row(f"{POLYGONS:,} polygons, {fields(mixed)} fields, {asked}", seconds, note=note)
+        row(f"Regions, {POLYGONS:,} polygons, {fields(mixed)} fields, {asked}", seconds, note=note)
 
 
 def in_patches(frame):

@@ -133,7 +133,7 @@ def _matches(entry: Entry) -> Any:
 
     A real field has 1000000 as 1e+06, so numbers go in as the text that Qt makes of them.
     """
-    cells = []
+    cells: list[Any] = []
     for cell in entry.spellings or [entry.value]:
         if type(cell) is float:
             cells.append(_as_real(cell))

@@ -8,6 +8,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array
+from .spatial import cdist
 from .terms import Term
 
 
@@ -20,12 +21,6 @@ class Distance(IntEnum):
     CANBERRA = 5
     MEAN = 6
     GOWER = 7
-
-
-def _cdist(*arguments: object, **options: object) -> Array:
-    from scipy.spatial.distance import cdist  # slow to import, and K-prototypes never needs it
-
-    return cdist(*arguments, **options)
 
 
 class _Direct(Term):
@@ -51,7 +46,7 @@ class Minkowski(_Direct):
         return np.linalg.norm(a - b, self.power, axis=-1) ** 2
 
     def block(self, left: Array, right: Array) -> Array:
-        return _cdist(left, right, "minkowski", p=self.power) ** 2
+        return cdist(left, right, "minkowski", p=self.power) ** 2
 
     def shadow(self, values: Array) -> Array:
         return values * values.shape[1] ** min(1 / self.power - 0.5, 0.0)
@@ -66,7 +61,7 @@ class Canberra(_Direct):
         return ((np.abs(a - b) / np.where(size > 0, size, 1)) @ self.weights) ** 2
 
     def block(self, left: Array, right: Array) -> Array:
-        return _cdist(left, right, "canberra", w=self.weights) ** 2
+        return cdist(left, right, "canberra", w=self.weights) ** 2
 
 
 @dataclass(frozen=True)
@@ -96,7 +91,7 @@ class Gower(_Direct):
         weights, flags, types, ranged = self.weights, self._flags, self._types, self._flags.stop
         total = np.zeros((len(left), len(right)))
         if ranged:
-            total += _cdist(*(x[:, :ranged] * weights[:ranged] for x in (left, right)), "cityblock")
+            total += cdist(*(x[:, :ranged] * weights[:ranged] for x in (left, right)), "cityblock")
         for down, across, weight in zip(left.T[types], right.T[types], weights[types]):
             total += weight * (down[:, None] != across)
         return self._mean(total, (1 - left[:, flags]) * weights[flags] @ (1 - right[:, flags]).T)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import ALL, Array, chunks, row_blocks, sample_rows
 from ..progress import Progress
 from .space import Space, first_of_each
+from .spatial import kd_tree
 from .terms import Squared
 from .tiles import Tiles, squared_limit
+from .waiting import waited_for
 
 _SORTED_AT_ONCE = 400_000
 _MOST_TREE_FIELDS = 7
@@ -79,7 +81,7 @@ def nearest_among(queries: Space, pool: Space, count: int, progress: Progress) -
     index = np.empty((len(queries), count), np.intp)
     dissimilarity = np.empty((len(queries), count))
     if _suits_tree(pool):
-        tree = _tree(pool.values[0])
+        tree = kd_tree(pool.values[0])
         order = tree.indices if queries is pool else np.arange(len(queries))  # kind to the cache
         for part in progress.each(chunks(len(queries), 100_000 // count + 1)):
             rows = order[part]
@@ -102,7 +104,7 @@ def close_pairs(
     """Once each, the pairs within `distance`; those within one of `groups` may be left out."""
     if _suits_tree(space) and space.width <= _MOST_PAIR_TREE_FIELDS:
         points, radius = space.values[0], np.sqrt(squared_limit(distance))
-        probes = _tree(points[sample_rows(len(points), 4000)])
+        probes = kd_tree(points[sample_rows(len(points), 4000)])
         crowd = probes.count_neighbors(probes, radius) / probes.n - 1
         if crowd * len(points) / probes.n <= _MOST_TREE_NEIGHBOURS:  # a tree skips no group
             yield from _pairs_by_slabs(points, radius, progress)
@@ -119,15 +121,9 @@ def _pairs_by_slabs(
     along = along[order]
     for slab in progress.each(chunks(len(points), 30_000)):
         rows = order[slab.start : np.searchsorted(along, along[slab.stop - 1] + radius, "right")]
-        pairs = _tree(points[rows]).query_pairs(radius, output_type="ndarray")
+        pairs = kd_tree(points[rows]).query_pairs(radius, output_type="ndarray")
         pairs = pairs[pairs[:, 0] < slab.stop - slab.start]  # the rest belong to the next slab
         yield rows[pairs[:, 0]], rows[pairs[:, 1]]
-
-
-def _tree(points: Array) -> Any:
-    from scipy.spatial import cKDTree  # slow to import, and K-prototypes never needs it
-
-    return cKDTree(points, balanced_tree=False)
 
 
 def _suits_tree(space: Space) -> bool:
@@ -154,16 +150,19 @@ def _narrow(
     progress: Progress,
 ) -> tuple[Array, Array, Array]:
     """Lower each row's reach to what its candidates show, and drop those beyond it."""
-    rows, others, rough = (np.concatenate(parts) for parts in zip(*held))
+    rows, others, rough = map(np.concatenate, progress.unmetered().each(list(zip(*held))))
+    progress.check()
     # Non-negative floats sort like their bits, so one sort of packed keys orders all rows.
     bits = np.maximum(rough, 0).astype(np.float32).view(np.int32)
-    keys = np.sort(rows.astype(np.int64) << 32 | bits)
-    progress.check()
+    keys = rows.astype(np.int64) << 32 | bits
+    waited_for(keys.sort, progress.unmetered())
     sizes = np.bincount(rows)
     full = np.flatnonzero(sizes >= count)
     last = keys[(np.cumsum(sizes) - sizes)[full] + count - 1].astype(np.int32).view(np.float32)
     reach[full] = np.minimum(reach[full], last + space.margin(full, last))
-    kept = np.flatnonzero(rough <= reach[rows] + space.margin(rows, rough))
+    parts = progress.unmetered().each(row_blocks(len(rows), 1))
+    near = [rough[p] <= reach[rows[p]] + space.margin(rows[p], rough[p]) for p in parts]
+    kept = np.flatnonzero(np.concatenate(near))
     if len(kept) > 4 * count * len(space):  # ties, which only the exact values can thin out
         rows, others = rows[kept], others[kept]
         exact = space.paired(rows, others)

@@ -13,11 +13,11 @@ from ...progress import Progress
 from ..components import components
 from ..spanning import without_cycles
 from ..terms import squared_length
+from ..waiting import waited_for
 from .links import distinct_links
 from .outlines import Outlines, Shapes
 from .points import delaunay_links, nearest_links
 from .polygons import Borders
-from .waiting import waited_for
 
 
 class NeighbourRule(IntEnum):

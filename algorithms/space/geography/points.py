@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import Delaunay, KDTree
 
 from ...arrays import Array
 from ...progress import Progress
 from ..space import first_of_each, row_groups
+from ..spatial import delaunay, kd_tree
+from ..waiting import waited_for
 from .links import distinct_links, incidence
 from .sphere import stereographic
-from .waiting import waited_for
 
 _FULLY_LINKED_COPIES = 8
 _FLAT_ANGLE = np.radians(170)
@@ -28,7 +28,7 @@ def nearest_links(points: Array, count: int, progress: Progress) -> Array:
     """Each point is linked to those at its `count` nearest other places, and they to it."""
 
     def nearest(places: Array) -> Array:
-        others = KDTree(places).query(places, range(1, min(count + 1, len(places)) + 1))[1]
+        others = kd_tree(places).query(places, range(1, min(count + 1, len(places)) + 1))[1]
         return np.column_stack([np.arange(len(places)).repeat(others.shape[1]), others.ravel()])
 
     return _with_copies(points, nearest, progress)
@@ -56,7 +56,7 @@ def _triangulated(places: Array) -> Array:
     along, spreads, _ = np.linalg.svd(flat, full_matrices=False)
     if len(flat) < 3 or spreads[1] <= _COLLINEAR * spreads[0]:
         return _chain(np.argsort(along[:, 0]))
-    mesh = Delaunay(flat / spreads[0])
+    mesh = delaunay(flat / spreads[0])
     corners = mesh.simplices
     sides = np.stack([np.roll(corners, 1, axis=1), np.roll(corners, -1, axis=1)], axis=2)
     # A side that faces a nearly flat angle skips the point between its ends.

@@ -11,11 +11,11 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
 
 from ...arrays import Array, chunks
 from ...progress import Progress
 from ..space import row_groups
+from ..spatial import kd_tree
 from .links import distinct_links, sharing
 from .outlines import Outlines
 from .segments import Segments
@@ -97,7 +97,7 @@ class Borders:
         near, middles = loose[whole], pieces.at(0.5)
         sealed = np.flatnonzero(~near)
         if len(sealed):
-            tree = KDTree(middles[near], balanced_tree=False)
+            tree = kd_tree(middles[near])
             for part in progress.each(chunks(len(sealed), 50_000)):
                 found = tree.query(middles[sealed[part]], distance_upper_bound=longest + tolerance)
                 near[sealed[part]] = np.isfinite(found[0])
@@ -109,7 +109,7 @@ def _close_pairs(
 ) -> Iterator[tuple[Segments, Segments]]:
     """Pieces of different polygons that may lie within `tolerance`; the longer one seeks."""
     middles, lengths = pieces.at(0.5), pieces.lengths
-    tree = KDTree(middles, balanced_tree=False)
+    tree = kd_tree(middles)
     start, size = 0, 64
     while start < len(pieces):
         progress.check()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from ...progress import Progress
+from ..progress import Progress
 
 Value = TypeVar("Value")
 
