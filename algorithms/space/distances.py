@@ -91,7 +91,8 @@ class Gower(_Direct):
         weights, flags, types, ranged = self.weights, self._flags, self._types, self._flags.stop
         total = np.zeros((len(left), len(right)))
         if ranged:
-            total += cdist(*(x[:, :ranged] * weights[:ranged] for x in (left, right)), "cityblock")
+            down, across = (rows[:, :ranged] * weights[:ranged] for rows in (left, right))
+            total += cdist(down, across, "cityblock")
         for down, across, weight in zip(left.T[types], right.T[types], weights[types]):
             total += weight * (down[:, None] != across)
         return self._mean(total, (1 - left[:, flags]) * weights[flags] @ (1 - right[:, flags]).T)
