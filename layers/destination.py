@@ -12,6 +12,7 @@ from osgeo import gdal
 from qgis.core import QgsDataSourceUri, QgsProviderRegistry, QgsVectorFileWriter, QgsVectorLayer
 
 from ..algorithms.messages import InputError
+from .opening import OPENING_A_LAYER
 
 _CONTAINERS = (".gpkg", ".sqlite")
 _HOUSEKEEPING = re.compile(r"gpkg_|rtree_|sqlite_|layer_styles$")
@@ -93,7 +94,9 @@ class Place:
     def require_writable(self, parameter: str) -> None:
         if self.path is None:
             return
-        if not QgsVectorFileWriter.driverForExtension(self.path.suffix):
+        with OPENING_A_LAYER:
+            driver = QgsVectorFileWriter.driverForExtension(self.path.suffix)
+        if not driver:
             raise InputError(
                 "{parameter} is “{path}”, but QGIS writes no layers of that type. Use .gpkg.",
                 parameter=parameter,

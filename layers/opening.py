@@ -1,6 +1,6 @@
-"""QGIS can deadlock when two threads open one GeoPackage at once, so runs take turns at that.
+"""Runs take turns at making QGIS open or create a layer, which is not safe on two threads at once.
 
-Its OGR provider locks the file and its list of open files in both orders.
+Its OGR provider can deadlock on one GeoPackage, and creating two files together can crash.
 """
 
 from threading import RLock

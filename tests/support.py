@@ -1,5 +1,6 @@
 """Layers to test with, and running a tool as a script would."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from qgis.core import (
     QgsVectorFileWriter,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QDate, QDateTime, QVariant
+from qgis.PyQt.QtCore import QCoreApplication, QDate, QDateTime, QVariant
 
 ROOT = Path(__file__).resolve().parent.parent
 SAMPLE = ROOT / "resources" / "sample" / "midwest.gpkg"
@@ -160,6 +161,14 @@ def refused(words, tool, source, /, **parameters):
     assert "Traceback" not in str(caught.value)
     for word in words:
         assert word in str(caught.value)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        QCoreApplication.processEvents()
+        time.sleep(0.002)
 
 
 def same_partition(first, second):

@@ -1,7 +1,5 @@
 """The panel, through its real widgets on a real canvas."""
 
-import time
-
 import numpy as np
 import pytest
 from attrcluster.algorithms.progress import SILENT
@@ -9,17 +7,9 @@ from attrcluster.algorithms.table.suggest import suggest_role
 from attrcluster.explorer.dock import Explorer
 from qgis.core import QgsApplication, QgsProject
 from qgis.gui import QgsGui, QgsMapCanvas
-from qgis.PyQt.QtCore import QCoreApplication, Qt
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtTest import QTest
-from support import SAMPLE, make_layer, mixed, opened, save, table_of
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        QCoreApplication.processEvents()
-        time.sleep(0.002)
+from support import SAMPLE, make_layer, mixed, opened, save, table_of, wait_until
 
 
 def settle(panel):

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,12 @@ import pytest
 from attrcluster.algorithms.space.space import Space
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from qgis.core import QgsProcessingException
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingException,
+)
 from qgis.PyQt.QtCore import QCoreApplication, QEvent
 from support import (
     ROLES,
@@ -29,6 +33,7 @@ from support import (
     same_partition,
     save,
     table_of,
+    wait_until,
 )
 
 METHODS = [
@@ -151,18 +156,24 @@ def test_a_cancel_at_any_stage_is_an_error_and_leaves_no_layer(tool, tmp_path):
 
 
 def test_two_runs_at_once(tmp_path):
-    """Many times over, since QGIS deadlocks only if both open the file at the same instant."""
+    """As tasks, like two dialogs. Many times over, since the clashes in QGIS are rare."""
     save(make_layer(mixed(300, blur=6)), tmp_path / "in.gpkg")
-
-    def labels(name):
-        return run(
-            "kprototypes", tmp_path / "in.gpkg", **ROLES, OUTPUT=tmp_path / f"{name}.gpkg"
-        ).labels
-
-    alone = labels("alone")
+    alone = run("kprototypes", tmp_path / "in.gpkg", **ROLES).labels
+    tool = QgsApplication.processingRegistry().algorithmById("attrcluster:kprototypes")
     for number in range(25):
-        with ThreadPoolExecutor(2) as pool:
-            assert (alone == list(pool.map(labels, [f"a{number}", f"b{number}"]))).all()
+        paths = [tmp_path / f"{name}{number}.gpkg" for name in "ab"]
+        runs, outcomes = [(QgsProcessingContext(), Log()) for _ in paths], []
+        tasks = [
+            QgsProcessingAlgRunnerTask(
+                tool, {"INPUT": str(tmp_path / "in.gpkg"), **ROLES, "OUTPUT": str(path)}, *own
+            )
+            for path, own in zip(paths, runs)
+        ]
+        for task in tasks:
+            task.executed.connect(lambda done, _, outcomes=outcomes: outcomes.append(done))
+            QgsApplication.taskManager().addTask(task)
+        wait_until(lambda outcomes=outcomes: len(outcomes) == 2)
+        assert all(outcomes) and all((table_of(path).cluster == alone).all() for path in paths)
 
 
 def test_fifty_runs_leave_no_tables_or_open_files(tmp_path):

@@ -158,18 +158,19 @@ class Destinations:
                 value = QgsProcessingOutputLayerDefinition(given)
                 value.sink = QgsProperty.fromValue(place.text)
         try:
-            sink, self.written[name] = self.tool.parameterAsSink(
-                {name: value},
-                name,
-                self.context,
-                fields,
-                source.wkb_type if source else QgsWkbTypes.Type.NoGeometry,
-                source.crs if source else QgsCoordinateReferenceSystem(),
-                QgsFeatureSink.SinkFlags(),
-                {"layerOptions": options} if options else {},
-                [],
-                options,
-            )
+            with OPENING_A_LAYER:
+                sink, self.written[name] = self.tool.parameterAsSink(
+                    {name: value},
+                    name,
+                    self.context,
+                    fields,
+                    source.wkb_type if source else QgsWkbTypes.Type.NoGeometry,
+                    source.crs if source else QgsCoordinateReferenceSystem(),
+                    QgsFeatureSink.SinkFlags(),
+                    {"layerOptions": options} if options else {},
+                    [],
+                    options,
+                )
         except QgsProcessingException as error:
             raise write_error(name, str(error)) from None
         try:

@@ -27,6 +27,7 @@ from qgis.PyQt.QtCore import QLocale
 from ..algorithms.progress import Progress
 from ..layers.compat import save_style_to_database
 from ..layers.destination import Place
+from ..layers.opening import OPENING_A_LAYER
 from .legend import Entry
 from .palette import NOISE_COLOUR
 from .translation import tr
@@ -71,8 +72,9 @@ class MapStyle:
         if place.path is None or not _drawable(layer):
             return
         if place.is_container:  # saving over a name would open a question box before QGIS 3.24
-            name = _free(tr("Clusters"), layer.listStylesInDatabase()[2])
-            problem = save_style_to_database(layer, name, as_default=True)
+            with OPENING_A_LAYER:
+                name = _free(tr("Clusters"), layer.listStylesInDatabase()[2])
+                problem = save_style_to_database(layer, name, as_default=True)
         else:
             file = place.path.with_suffix(".qml")
             if keep_earlier and file.exists():
