@@ -24,19 +24,19 @@ class Timing(NamedTuple):
 
 
 class _Watch(QgsProcessingFeedback):
-    def __init__(self, patience):
+    def __init__(self):
         super().__init__(False)
         self.start = self.last = time.perf_counter()
-        self.patience, self.deaf = patience, 0.0
+        self.deaf = 0.0
 
     def isCanceled(self):
         now = time.perf_counter()
         self.deaf, self.last = max(self.deaf, now - self.last), now
-        return now - self.start > self.patience
+        return now - self.start > _PATIENCE
 
 
 def every_tool():
-    """`assign` comes after `kprototypes`, whose model it applies."""
+    """The clustering tools first."""
     provider = QgsApplication.processingRegistry().providerById("attrcluster")
     ordered = sorted(provider.algorithms(), key=lambda t: (t.groupId() != "cluster", t.name()))
     return [tool.name() for tool in ordered]
@@ -58,15 +58,15 @@ def run(tool, layer, feedback=None, **options):
     return processing.run(name, parameters_for(layer, **options), feedback=feedback)
 
 
-def watched(tool, layer, patience=_PATIENCE, **options):
+def watched(tool, layer, **options):
     """One run, which is cancelled once it has taken too long."""
     if tool == "assign":
         options["MODEL"] = str(Path(layer).with_suffix(".json"))
         run("kprototypes", layer, **options, OUTPUT=None)
-    watch, outcome = _Watch(patience), ""
+    watch, outcome = _Watch(), ""
     try:
         kept = run(tool, layer, watch, **options)  # noqa: F841, so that freeing it is not timed
     except QgsProcessingException as error:
-        outcome = f"> {patience}" if "Cancelled" in str(error) else "refused"
+        outcome = f"> {_PATIENCE}" if "Cancelled" in str(error) else "refused"
     watch.isCanceled()
     return Timing(watch.last - watch.start, watch.deaf, outcome)

@@ -88,7 +88,7 @@ def test_searches_match_brute_force(offset, terms):
     assert among.dissimilarity == pytest.approx(np.sort(exact[:50, 50:])[:, :3])
 
     found = np.zeros(exact.shape, int)
-    for first, second, _ in Tiles(space).pairs_within(1.1, SILENT):
+    for first, second, _ in Tiles(space, SILENT).pairs_within(1.1, SILENT):
         np.add.at(found, (first, second), 1)
     assert (found + found.T + np.eye(len(space)) == (exact <= 1.1**2)).all()
 

@@ -125,7 +125,7 @@ def _shortened(legend: Sequence[Entry]) -> list[Entry]:
             note="",
             spellings=tuple(cell for entry in some for cell in entry.spellings or [entry.value]),
         )
-        for colour, some in by_colour.items()
+        for some in by_colour.values()
     ]
     return [*legend[:_MOST_LISTED], *shared, *(entry for entry in later if not entry.is_cluster)]
 
@@ -133,21 +133,13 @@ def _shortened(legend: Sequence[Entry]) -> list[Entry]:
 def _matches(entry: Entry) -> Any:
     """The cell, or the list of cells, that an entry draws. QGIS compares them as text.
 
-    A real field has 1000000 as 1e+06, so numbers go in as the text that Qt makes of them.
+    A real field has 1000000 as 1e+06, so such a whole number goes in both ways.
     """
-    cells: list[Any] = []
-    for cell in entry.spellings or [entry.value]:
-        if type(cell) is float:
-            cells.append(_as_real(cell))
-        elif type(cell) is int and _as_real(cell) != str(cell):
-            cells += [cell, _as_real(cell)]
-        else:
-            cells.append(cell)
+    cells = list(entry.spellings or [entry.value])
+    for number in [cell for cell in cells if type(cell) is int]:
+        if (as_real := QLocale.c().toString(float(number), "g", _SHORTEST)) != str(number):
+            cells.append(as_real)
     return cells[0] if len(cells) == 1 else cells
-
-
-def _as_real(number: float) -> str:
-    return QLocale.c().toString(float(number), "g", _SHORTEST)
 
 
 def _label(entry: Entry) -> str:

@@ -38,7 +38,7 @@ def denclue(
     distinct = Distinct(space.in_float64())
     if eps is None:
         eps = choose_eps(distinct, min_points, progress.part(0, 0.1))
-    tiles = Tiles(distinct.space)
+    tiles = Tiles(distinct.space, progress)
     density = _density(tiles, distinct.counts, eps / 2, progress.part(0.1, 0.6))
     dense = density >= (1 + (min_points - 1) / np.e if min_density is None else min_density)
 

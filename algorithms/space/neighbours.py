@@ -55,7 +55,7 @@ def nearest(space: Space, count: int, progress: Progress) -> Neighbours:
     count = min(count, len(space))
     if _suits_tree(space) or count == 1:
         return nearest_among(space, space, count, progress)
-    tiles = Tiles(space, smallest_tile=count)
+    tiles = Tiles(space, progress, smallest_tile=count)
     reach = np.empty(len(space))
     for tile in progress.unmetered().each(tiles.tiles):
         reach[tile] = _reach(space, tile, space.block(tile, tile), count)
@@ -109,7 +109,7 @@ def close_pairs(
         if crowd * len(points) / probes.n <= _MOST_TREE_NEIGHBOURS:  # a tree skips no group
             yield from _pairs_by_slabs(points, radius, progress)
             return
-    for first, second, _ in Tiles(space).pairs_within(distance, progress, groups):
+    for first, second, _ in Tiles(space, progress).pairs_within(distance, progress, groups):
         yield first, second
 
 

@@ -50,10 +50,6 @@ class Space:
         """The same rows, for a later job with its own way to cancel."""
         return Space(self.terms, self.values, progress, self.precision)
 
-    def check(self) -> None:
-        """Raise `Cancelled` if the job that this space serves should stop."""
-        self._progress.check()
-
     def in_float64(self) -> Space:
         """The same rows, with blocks that take twice as long and are good to about 13 digits."""
         return Space(self.terms, self.values, self._progress, np.float64)

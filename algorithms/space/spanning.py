@@ -37,7 +37,7 @@ def spanning_tree(
         exits.offer(everyone, found.others[everyone, place], outward[everyone, place])
         proven = np.bincount(groups, unlisted_at_least < exits.cost[groups]) == 0
         if proven.mean() < 0.1:
-            tiles = tiles or Tiles(space)
+            tiles = tiles or Tiles(space, progress)
             proven = np.ones_like(proven)
             proven[np.bincount(groups).argmax()] = False  # the others will come to it
             part = progress.part(1 - 0.6**searches, 1 - 0.6 ** (searches + 1))

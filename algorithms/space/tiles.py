@@ -23,25 +23,15 @@ class Tiles:
     reaches and join groups between steps. Memory stays linear however many pairs there are.
     """
 
-    def __init__(self, space: Space, smallest_tile: int = 1) -> None:
+    def __init__(self, space: Space, progress: Progress, smallest_tile: int = 1) -> None:
         self.space = space
-        self.points = _main_axes(space)
+        self.points = _main_axes(space, progress)
         size = max(256 if space.width <= 4 else 640, 2 * smallest_tile)
-        self.tiles = list(self._halved(np.arange(len(space)), size))
+        self.tiles = list(_halve(self.points, np.arange(len(space)), size, progress))
         self.lows = np.array([self.points[tile].min(axis=0) for tile in self.tiles])
         self.highs = np.array([self.points[tile].max(axis=0) for tile in self.tiles])
         self.place = np.empty(len(space), np.intp)
         self.place[np.concatenate(self.tiles)] = np.arange(len(space))
-
-    def _halved(self, rows: Array, size: int) -> Iterator[Array]:
-        if len(rows) <= size:
-            yield rows
-            return
-        self.space.check()
-        axis = self.points[rows[:: 1 + len(rows) // 128]].var(axis=0).argmax()
-        rows = rows[np.argpartition(self.points[rows, axis], len(rows) // 2)]
-        yield from self._halved(rows[: len(rows) // 2], size)
-        yield from self._halved(rows[len(rows) // 2 :], size)
 
     def tile_of(self, rows: Array) -> Array:
         return np.searchsorted(np.cumsum(list(map(len, self.tiles))), self.place[rows], "right")
@@ -115,9 +105,9 @@ def squared_limit(distance: float) -> float:
     return min(distance, 1e18) ** 2 * (1 + 1e-12)
 
 
-def _main_axes(space: Space) -> Array:
+def _main_axes(space: Space, progress: Progress) -> Array:
     def shadows(rows: Array | slice) -> Array:
-        space.check()
+        progress.check()
         return np.hstack([term.shadow(v[rows]) for term, v in zip(space.terms, space.values)])
 
     sample = shadows(sample_rows(len(space), 1000))
@@ -126,6 +116,17 @@ def _main_axes(space: Space) -> Array:
     sample -= sample.mean(axis=0)
     axes = np.linalg.eigh(sample.T @ sample)[1][:, -_MOST_AXES:]
     return np.vstack([shadows(rows) @ axes for rows in chunks(len(space), 4096)])
+
+
+def _halve(points: Array, rows: Array, size: int, progress: Progress) -> Iterator[Array]:
+    if len(rows) <= size:
+        yield rows
+        return
+    progress.check()
+    axis = points[rows[:: 1 + len(rows) // 128]].var(axis=0).argmax()
+    rows = rows[np.argpartition(points[rows, axis], len(rows) // 2)]
+    yield from _halve(points, rows[: len(rows) // 2], size, progress)
+    yield from _halve(points, rows[len(rows) // 2 :], size, progress)
 
 
 def _across_groups(rows: Array, columns: Array, groups: Array | None) -> list[tuple[Array, Array]]:

@@ -13,7 +13,6 @@ from .fields import Field, OrdinalField
 
 _MOST_RANK_KNOTS = 4096
 _QUANTILE_ROWS = 20_000
-_SWAMPING_ROWS = 5000
 _FENCE = 0.75  # fences stand this many interdecile ranges outside the deciles
 _TAIL = 0.1  # past a fence, each e-fold step adds this many interdecile ranges
 
@@ -125,7 +124,7 @@ def _rank_knots(values: Array) -> tuple[list[float], list[float]]:
 
 def swamped(scaled: Array) -> bool:
     """Whether a few extreme values leave the rest of a field almost no variation."""
-    ordered = np.sort(scaled[sample_rows(len(scaled), _SWAMPING_ROWS)])
+    ordered = np.sort(scaled)
     few = max(1, len(ordered) // 100)
     rest = ordered[few:-few]
     return bool(len(rest) >= 10 and rest[0] < rest[-1] and rest.var() < 0.1 * scaled.var())

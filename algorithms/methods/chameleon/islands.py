@@ -11,6 +11,7 @@ import numpy as np
 from ...arrays import Array, row_blocks, sample_of_members
 from ...progress import Progress
 from ...space.neighbours import Distinct
+from ...space.space import first_of_each
 from ..trees import lance_williams
 from ..trees.rounds import merge_in_rounds
 from ..trees.tree import Tree
@@ -39,7 +40,7 @@ def _between_centroids(distinct: Distinct, islands: Array, progress: Progress) -
     rows = sample_of_members(islands, _ROWS)
     rows = rows[np.argsort(islands[rows], kind="stable")]
     own, sample, counts = islands[rows], distinct.space[rows], distinct.counts[rows]
-    shares, starts = counts / np.bincount(own, counts)[own], np.unique(own, return_index=True)[1]
+    shares, starts = counts / np.bincount(own, counts)[own], first_of_each(own)
     means = np.zeros((len(starts), len(starts)))
     for part in progress.each(row_blocks(len(rows), len(rows))):
         to_islands = np.add.reduceat(sample.precise_block(part) * shares, starts, axis=1)

@@ -28,13 +28,13 @@ class Midpoints:
         self.points = embed(space, progress)
         self.sizes = None if counts is None else counts.tolist()
         self.ids, self.place = np.arange(len(space)), list(range(len(space)))
-        self.live, self.width = len(space), self.points.shape[1]
-        self.factors = np.empty((self.width + 1, len(space)), np.float32)
+        self.live, width = len(space), self.points.shape[1]
+        self.factors = np.empty((width + 1, len(space)), np.float32)
         for part in self.progress.each(row_blocks(*self.points.shape)):
             self.factors[:-1, part] = self.points[part].T
             self.factors[-1, part] = squared_length(self.points[part]) / -2
-        self.query = np.ones(self.width + 1, np.float32)
-        self.rounding = rounding_of(self.width, np.float32)
+        self.query = np.ones(width + 1, np.float32)
+        self.rounding = rounding_of(width, np.float32)
 
     def nearest(self, clusters: Array) -> tuple[Array, Array]:
         found = nearest(self.space, 2, self.progress)

@@ -38,7 +38,7 @@ class Centroids:
         space = Space(
             [Squared(np.zeros(self.outlines.shape[1]))], [self.outlines[live]], self.progress
         )
-        tiles, sizes = Tiles(space), self.sizes[live]
+        tiles, sizes = Tiles(space, self.progress), self.sizes[live]
         inverse = (1 / sizes).astype(np.float32)
         asking = np.searchsorted(live, clusters)
         bound, found = np.full(len(live), np.inf), []
